@@ -1,0 +1,1 @@
+"""What the tray and the CLI know of the hub: views to draw, intents to send, and a client for both."""

@@ -1,0 +1,1 @@
+"""Icons and translations, as a package so that they travel with every kind of install."""
