@@ -13,6 +13,7 @@ from tests.rig.adb import Adb
 from tests.rig.bus import Bus, Keyring
 from tests.rig.desktop import Desktop
 from tests.rig.lan import Lans
+from tests.rig.phone_process import Phones
 from tests.rig.processes import leaving_no_process
 
 # At import, because only threads that start later follow into the namespaces.
@@ -116,3 +117,22 @@ def lans():
 def desktop(bus, monkeypatch):
     """A screen for the programs that the test starts. `start_tray()` adds a tray."""
     return Desktop(bus, monkeypatch)
+
+
+@pytest.fixture
+def phones():
+    """Makes more phones: `autojs6(...)`, `serverkit(...)` and `process(kind, ...)`."""
+    with contextlib.ExitStack() as cleanup:
+        yield Phones(cleanup)
+
+
+@pytest.fixture
+def autojs6(phones):
+    """An AutoJs6 phone that has paired with everyone already."""
+    return phones.autojs6()
+
+
+@pytest.fixture
+def serverkit(phones):
+    """A ServerKit phone. After `initialize`, its pairing code is `screen.code`."""
+    return phones.serverkit()

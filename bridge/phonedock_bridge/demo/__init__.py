@@ -1,0 +1,1 @@
+"""Pretend phones, and `phonedock demo`, which shows Phonedock on them."""
