@@ -72,11 +72,8 @@ class AutoJs6Phone(DemoPhone):
         """Switches a group of tools on or off. "shell" starts off."""
         off = self.android.groups_off
         self.android.groups_off = off - {group} if on else off | {group}
-        self._soon(self._announce_tools)
-
-    def _announce_tools(self) -> None:
-        for session in self.sessions.values():
-            session.notify("notifications/tools/list_changed")
+        for session in list(self.sessions.values()):
+            self._soon(session.announce_tools)
 
     def _answer(self, prompt: Prompt | None, *, allow: bool) -> None:
         with self._lock:

@@ -49,7 +49,8 @@ class ServerKitPhone(DemoPhone):
 
     def switch_sudo(self, *, on: bool) -> None:
         self.fleet.groups_off = frozenset() if on else frozenset({"sudo"})
-        self._soon(lambda: self.session and self.session.notify("notifications/tools/list_changed"))
+        if self.session:
+            self._soon(self.session.announce_tools)
 
     def close(self) -> None:
         super().close()

@@ -93,8 +93,8 @@ class Session:
             stream.reader.put_nowait(None)
         return response
 
-    def notify(self, method: str) -> None:
-        self._route(JSONRPCNotification(jsonrpc="2.0", method=method), None)
+    def announce_tools(self) -> None:
+        self._route(JSONRPCNotification(jsonrpc="2.0", method="notifications/tools/list_changed"), None)
 
     def close(self) -> None:
         self._task.cancel()
@@ -149,7 +149,7 @@ class Session:
 
     def _read(self, stream: _Stream) -> Response:
         stream.reader.put_nowait(None)
-        stream.reader = reader = asyncio.Queue()
+        stream.reader = reader = asyncio.Queue[bytes | None]()
         self._readers.add(reader)
 
         async def events() -> AsyncIterator[bytes]:
