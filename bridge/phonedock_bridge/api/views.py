@@ -99,11 +99,14 @@ class Choice(StrEnum):
     DENY = "deny"
 
 
+QuestionKind = Literal["call", "join", "reset", "path", "code"]
+
+
 class Question(Struct, frozen=True, kw_only=True):
     """Something that waits for the person. Kind "code" is answered with `Choice.ALLOW` and a text."""
 
     id: int
-    kind: Literal["call", "join", "reset", "path", "code"]
+    kind: QuestionKind
     phone_id: str | None
     text: Advice
     detail: str = ""  # the command, SQL or path: plain text, secrets masked

@@ -1,0 +1,1 @@
+"""The one process that holds the tokens and talks to phones."""

@@ -1,0 +1,1 @@
+"""MCP over Streamable HTTP, for every revision. The hub and direct mode share it."""
