@@ -1,8 +1,10 @@
 """The hub's parts, and the saved phones by id or name."""
 
 import asyncio
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from phonedock_bridge import desktop, kinds
 from phonedock_bridge.api.views import Advice, Snapshot
@@ -17,6 +19,8 @@ from phonedock_bridge.hub.vault import Vault
 from phonedock_bridge.hub.wording import plain_name
 from phonedock_bridge.problem import Problem
 
+Part = TypeVar("Part")
+
 
 class Hub:
     def __init__(self, folder: Path, vault: Vault, *, is_demo: bool = False) -> None:
@@ -29,6 +33,13 @@ class Hub:
         self.activity = Activity(self.board)
         self.questions = Questions(self.board)
         self.enrolling = asyncio.Lock()
+        self._parts: dict[object, Any] = {}
+
+    def part(self, make: Callable[["Hub"], Part]) -> Part:
+        """The one `make(hub)` of this hub: state that a kind of phone shares between its clients."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return cast(Part, self._parts[make])
 
     @cached_property
     def phones(self) -> dict[str, Phone]:
