@@ -34,7 +34,7 @@ class Client(NamedTuple):
     env_key: str = "env"
 
     afterwards: Literal["quit", "restart", "refresh", "nothing"] = "restart"
-    erasing_process: str | None = None  # while it runs, it may overwrite our edit
+    erasing_program: str | None = None  # matches the path of a program that may overwrite our edit as it runs
     passes_environment: bool = False
 
 
@@ -53,7 +53,9 @@ _ROWS = (
         signs=("{app}/Claude", "{localappdata}/Packages/Claude_*"),
         chokes_on_bom=True,
         afterwards="quit",
-        erasing_process="Claude",
+        # Claude Code's program is called claude too, so the folder tells them apart.
+        erasing_program=r"(?i)/Claude\.app/Contents/MacOS/Claude$|/claude-desktop(/|$)"
+        r"|/(AnthropicClaude|WindowsApps/Claude_[^/]*)/(app[^/]*/)?claude\.exe$",
     ),
     Client(
         "cursor",

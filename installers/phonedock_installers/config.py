@@ -215,7 +215,7 @@ def _explained(error: Malformed, path: Path, app: str) -> ConfigError:
                 **where,
             )
     return ConfigError(
-        "{path} cannot be read: line {line} has a mistake, such as a stray quote, backslash or repeated name.",
+        "{path} cannot be read: line {line} has a mistake, such as a stray quote or backslash.",
         "Open the file, correct it and try again.",
         **where,
     )

@@ -1,12 +1,18 @@
 """A server's entry in a config: reading any client's form, and writing each client's own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any
 
 from phonedock_installers.clients import Client
 from phonedock_installers.dialects import parse
 from phonedock_installers.dialects.base import Keys
+
+NAME_LENGTH = 24  # clients put it before each tool's name, and limit the two together
+_RESERVED_NAMES = {"servers", "workspace", "computer-use", "developer", "memory"}  # by one client or another
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Server:
         """The command and its arguments; empty for a server that is reached by URL."""
         command, args = self.entry.get("command", self.entry.get("cmd")), self.entry.get("args")
         if isinstance(command, dict):  # as Zed used to write it
-            command, args = command.get("path"), command.get("args")
+            args, command = command.get("args"), command.get("path")
         words = command if isinstance(command, list) else [command, *(args if isinstance(args, list) else ())]
         return [str(word) for word in words] if command else []
 
@@ -46,14 +52,26 @@ def entry_for(
     client: Client, name: str, words: Sequence[str], kept: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
     """The entry that runs `words`, with whatever else the person had in it."""
-    launch: dict[str, Any] = {
+    launches: dict[str, dict[str, Any]] = {
         "plain": {"command": words[0], "args": list(words[1:])},
         "command-list": {"command": list(words)},
         "named": {"cmd": words[0], "args": list(words[1:])},
-    }[client.shape]
+    }
     named = {"name": name} if client.shape == "named" else {}
-    ours = {**client.required, **launch}
+    ours = {**client.required, **launches[client.shape]}
     return {**named, **ours, **client.defaults, **(kept or {}), **ours}
+
+
+def free_name(wishes: Iterable[str], servers: Iterable[Server]) -> str:
+    """The first wish that can be spelled in `a-z0-9-`, numbered if it is taken. The last must be."""
+    plain = (unicodedata.normalize("NFKD", wish).encode("ascii", "ignore").decode() for wish in wishes)
+    slugs = ("-".join(re.findall(r"[a-z0-9]+", text.lower().replace("'", ""))) for text in plain)
+    slug = next(slug for slug in slugs if re.search(r"[a-z]{2}", slug[:NAME_LENGTH]))
+    # Clients fold case and punctuation when they build tool names from the server's.
+    taken = _RESERVED_NAMES | {re.sub(r"[\W_]", "-", server.name.lower()) for server in servers}
+    endings = chain([""], (f"-{number}" for number in count(2)))
+    names = (slug[: NAME_LENGTH - len(ending)].rstrip("-") + ending for ending in endings)
+    return next(name for name in names if name not in taken)
 
 
 def snippet(client: Client, name: str, entry: Mapping[str, Any]) -> str:

@@ -25,7 +25,7 @@ _ROUTE_KEYS = frozenset(
 # The words that may come before the program itself, as in `cmd /c npx -y PROGRAM`.
 _LAUNCHER = re.compile(
     r"(?i)(.*[\\/])?(npx|npm|node|nodejs|pnpm|pnpx|yarn|bun|bunx|deno|tsx|volta|fnm|mise|asdf|env|wsl"
-    r"|cmd|powershell|pwsh|(ba|z|da|fi)?sh|exec|dlx|run|x|set|export|call|(npx|npm)-cli)(\.\w+)?|/\w|-.*"
+    r"|cmd|powershell|pwsh|(ba|z|da|fi)?sh|exec|dlx|run|x|set|export|call|(npx|npm)-cli)(\.\w+)?|/\w|-.*|&&?"
 )
 _OPTIONS_WITH_VALUE = {"-p", "--package", "--registry", "--prefix", "--cache", "--using", "--node", "-d"}
 _PROGRAM = re.compile(
@@ -35,6 +35,7 @@ _PROGRAM = re.compile(
 _SHELL_WORD = re.compile(r"""&&?|;|(?:"[^"]*"|'[^']*'|[^\s&;"'])+""")
 _REFERENCE = re.compile(r"\$\{(?:env:)?(\w+)\}|\{env:(\w+)\}|%(\w+)%|\$(?:env:)?(\w+)")
 _TOKEN = r"[\w.~+/=-]"
+_TOKEN_OPTION = re.compile(r"--token[= ](\S+)")
 _WRITTEN_TOKENS = (
     re.compile(rf"""({TOKEN_VARIABLE}\\?["']?[ \t]*[:=]\s*\\?["']?){_TOKEN}+"""),
     *(re.compile(rf"({scheme} +){_TOKEN}{{16,}}") for scheme in ("Bearer", "bearer", "BEARER")),
@@ -54,7 +55,8 @@ class OldSetup:
 def old_setup(server: Server, environment: Mapping[str, str]) -> OldSetup | None:
     """`environment` fills in the variables that an entry refers to, as its client would."""
     variables = server.strings(*_ENV_KEYS)
-    program, arguments = "", []
+    program = ""
+    arguments: list[str] = []
     for command in _commands(server.words):
         assigned, program, arguments = _launched(command)
         variables |= assigned
@@ -68,7 +70,8 @@ def old_setup(server: Server, environment: Mapping[str, str]) -> OldSetup | None
     if program == "serverkit-mcp":
         return OldSetup(server, "serverkit-mcp")
     if program == "autojs6-mcp-bridge":
-        token = _token(resolved(variables.get(TOKEN_VARIABLE, "")))
+        option = _TOKEN_OPTION.search(" ".join(arguments))
+        token = _token(resolved(variables.get(TOKEN_VARIABLE) or (option[1] if option else "")))
         adb = resolved(variables.get(ADB_VARIABLE, "")) or None
         return OldSetup(server, "autojs6-mcp-bridge", tuple(map(resolved, arguments)), token, adb)
 
@@ -104,9 +107,10 @@ def without_tokens(text: str, servers: Iterable[Server]) -> str:
     """Blanks the tokens of `servers`, and whatever else is written like a phone's, in comments too."""
     for pattern in _WRITTEN_TOKENS:
         text = pattern.sub(rf"\1{BLANKED}", text)
-    for server in servers:
-        if (setup := old_setup(server, {})) and setup.token and len(setup.token) >= 8:
-            text = text.replace(setup.token, BLANKED)
+    for setup in filter(None, (old_setup(server, {}) for server in servers)):
+        for token in (setup.token, *_TOKEN_OPTION.findall(" ".join(setup.arguments))):
+            if token and len(token) >= 8:  # anything shorter is no secret, and may be an ordinary word
+                text = text.replace(token, BLANKED)
     return text
 
 
@@ -133,9 +137,7 @@ def _launched(words: list[str]) -> tuple[dict[str, str], str, list[str]]:
     for index, word in enumerate(words):
         if assignment := re.fullmatch(r"(?:\$env:)?(\w+)=(.*)", word):
             variables[assignment[1]] = assignment[2]
-        elif word in ("&", "&&") or _LAUNCHER.fullmatch(word):
-            continue
-        elif index and words[index - 1] in _OPTIONS_WITH_VALUE:
+        elif _LAUNCHER.fullmatch(word) or (index and words[index - 1] in _OPTIONS_WITH_VALUE):
             continue
         elif names := _PROGRAM.search(word):
             return variables, names[1].lower(), [word for word in words[index + 1 :] if word != "--"]
