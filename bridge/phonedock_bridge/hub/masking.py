@@ -14,7 +14,7 @@ _SECRET_NAME = re.compile(rf"{_SECRET_WORD}|^pin$", re.IGNORECASE)
 # A mask must never hide code, so a secret ends at anything that a shell or SQL could act on.
 _BARE = r"""[^\s'"`$;&|<>(){}\\]+"""
 _LEADS = (
-    rf"""{_SECRET_WORD}\w{{0,20}}['"]?[ \t]?[=:][ \t]?['"]?""",
+    rf"""{_SECRET_WORD}\w{{0,20}}['"]?(?: = |: |[=:])['"]?""",
     rf"""--{_SECRET_WORD}[ \t]['"]?""",
     r"""\b(?:identified (?:with \w+ )?by|password) ['"]""",
     r"""\b(?:bearer|authorization: basic) """,
