@@ -2,16 +2,19 @@
 
 import asyncio
 import os
+from collections import deque
 from contextlib import suppress
 
 from phonedock_bridge import __version__
 from phonedock_bridge.client import Client
 from phonedock_bridge.ipc import protocol
 from phonedock_bridge.ipc.protocol import HEADER
+from phonedock_bridge.tasks import Shared, Tasks
 from phonedock_bridge.wire.jsontext import Bytes, one_line
 from phonedock_bridge.wire.message import Message
 
 _JOIN_BYTES = 64 << 10
+_SLICE_BYTES = 192 << 10
 
 
 class Peer(Client):
@@ -21,6 +24,8 @@ class Peer(Client):
         super().__init__()
         self._reader = reader
         self._writer = writer
+        self._outbox: deque[Bytes] = deque()
+        self._flushing = Shared(Tasks(), self._flush)
 
     async def prove(self, key: bytes) -> None:
         ours = os.urandom(protocol.NONCE_BYTES)
@@ -51,11 +56,22 @@ class Peer(Client):
     def send(self, kind: int, number: int = 0, payload: Bytes = b"") -> None:
         if self._writer.is_closing():
             return
-        if len(payload) < _JOIN_BYTES:
+        if len(payload) < _JOIN_BYTES and not self._outbox:
             self._writer.write(protocol.frame(kind, number, payload))
         else:
-            self._writer.write(HEADER.pack(kind, number, len(payload)))
-            self._writer.write(memoryview(payload))
+            self._outbox += (HEADER.pack(kind, number, len(payload)), payload)
+            self._flushing.start()
+
+    async def _flush(self) -> None:
+        """In slices, since the transport would copy whatever the socket does not take at once."""
+        with suppress(OSError):
+            while self._outbox:
+                view = memoryview(self._outbox[0])
+                for start in range(0, len(view), _SLICE_BYTES):
+                    self._writer.write(view[start : start + _SLICE_BYTES])
+                    await self._writer.drain()
+                self._outbox.popleft()
+        self._outbox.clear()
 
     def write(self, text: Bytes, settles: int = 0) -> None:
         self.send(protocol.LINE, settles, one_line(text))
@@ -65,6 +81,8 @@ class Peer(Client):
             self.send(protocol.HELLO, 0, hello.raw)
 
     async def drained(self) -> None:
+        while self._outbox:
+            await self._flushing.result()
         if self._writer.transport.get_write_buffer_size():
             with suppress(OSError):
                 await self._writer.drain()
