@@ -2,13 +2,14 @@
 
 import contextlib
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.rig import isolation
+from tests.rig import isolation, systems
 from tests.rig.adb import Adb
 from tests.rig.bus import Bus, Keyring
 from tests.rig.desktop import Desktop
@@ -32,6 +33,7 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
+    config.pluginmanager.register(systems)
     config.addinivalue_line("markers", "namespaces: scans, broadcasts or uses a fixed port")
     config.addinivalue_line("markers", "interop: a slow check against outside programs; see scripts/interop")
     # For code that runs at import, and for fixtures that outlive one test.
@@ -88,10 +90,18 @@ def bus(monkeypatch):
         yield session
 
 
-@pytest.fixture
-def keyring(bus):
-    """A real, unlocked keyring; `lock()` and `stop()` give the locked and the missing one."""
-    return Keyring(bus)
+if sys.platform == "linux":
+
+    @pytest.fixture
+    def keyring(bus):
+        """A real, unlocked keyring; `lock()` and `stop()` give the locked and the missing one."""
+        return Keyring(bus)
+
+else:
+
+    @pytest.fixture
+    def keyring():
+        return systems.SystemKeyring()
 
 
 @pytest.fixture(scope="session")
