@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import sys
 import tempfile
 from pathlib import Path
 
@@ -20,6 +21,18 @@ from tests.rig.processes import leaving_no_process
 # At import, because only threads that start later follow into the namespaces.
 WHY_NO_NAMESPACES = isolation.enter_namespaces()
 isolation.clean_environment()
+IN_CI = os.environ.get("CI") == "true"
+# A CI machine and a Wine prefix hold nobody's keyring. Anywhere else, only namespaces hide it.
+IS_DISPOSABLE = IN_CI or (os.name == "nt" and "WINEPREFIX" in os.environ)
+
+MARKERS = (
+    "namespaces: scans, broadcasts or uses a fixed port",
+    "interop: a slow check against outside programs; see scripts/interop",
+    "posix(why): does not apply on Windows",
+    "linux(why): applies on Linux only",
+)
+NEED_NAMESPACES = {"namespaces", "adb", "lans", "desktop"}
+NEED_LINUX = {"linux", "bus", *NEED_NAMESPACES}
 
 settings.register_profile(
     "quick",
@@ -34,17 +47,35 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     config.pluginmanager.register(systems)
-    config.addinivalue_line("markers", "namespaces: scans, broadcasts or uses a fixed port")
-    config.addinivalue_line("markers", "interop: a slow check against outside programs; see scripts/interop")
+    for marker in MARKERS:
+        config.addinivalue_line("markers", marker)
+    if WHY_NO_NAMESPACES and not IS_DISPOSABLE:
+        sys.addaudithook(_skip_before_phonedock_starts)
     # For code that runs at import, and for fixtures that outlive one test.
     shared_home = tempfile.TemporaryDirectory(prefix="home-", ignore_cleanup_errors=True)
     config.add_cleanup(shared_home.cleanup)
     os.environ.update(isolation.home_variables(Path(shared_home.name)))
 
 
+def _skip_before_phonedock_starts(event, details):
+    if event == "subprocess.Popen" and isolation.runs_phonedock(details[1]):
+        pytest.skip(f"Phonedock's programs could reach your keyring and network: {WHY_NO_NAMESPACES}")
+
+
+def _needs(item):
+    return {*item.fixturenames, *(marker.name for marker in item.iter_markers())}
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leaves out what cannot apply to this system. That is no skip, since nothing would make it run."""
+    if sys.platform != "linux":
+        foreign = NEED_LINUX | ({"posix"} if os.name == "nt" else set())
+        config.hook.pytest_deselected(items=[item for item in items if foreign & _needs(item)])
+        items[:] = [item for item in items if not foreign & _needs(item)]
+
+
 def pytest_runtest_setup(item):
-    needs_them = item.get_closest_marker("namespaces") or {"adb", "lans", "desktop"} & {*item.fixturenames}
-    if needs_them and WHY_NO_NAMESPACES:
+    if WHY_NO_NAMESPACES and NEED_NAMESPACES & _needs(item):
         pytest.skip(WHY_NO_NAMESPACES)
 
 
@@ -59,7 +90,7 @@ def pytest_make_collect_report():
 
 
 def _fail_a_skip_in_ci(report):
-    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
+    if report.skipped and IN_CI and not hasattr(report, "wasxfail"):
         report.outcome, report.longrepr = "failed", f"Nothing may skip in CI. {report.longrepr[2]}"
     return report
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import socket
 import struct
 import sys
@@ -69,6 +70,12 @@ def clean_environment():
         QT_QPA_PLATFORM="offscreen",
         DBUS_SESSION_BUS_ADDRESS="unix:path=/nonexistent/bus",
     )
+
+
+def runs_phonedock(command):
+    """Whether a command, as a list or as Windows' one string, names one of Phonedock's programs."""
+    words = command if isinstance(command, str) else " ".join(map(str, command))
+    return bool(re.search(r"""\bphonedock(-bridge|-tray)?(\.exe)?([\s"]|$)""", words, re.IGNORECASE))
 
 
 def home_variables(home):

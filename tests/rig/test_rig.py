@@ -41,6 +41,7 @@ def test_a_detached_process_ends_and_an_earlier_one_stays(home):
     assert alive(earlier.pid)
 
 
+@pytest.mark.linux("D-Bus")
 def test_the_keyring_stores_locks_and_goes_missing(keyring):
     from keyring.backends.SecretService import Keyring
     from keyring.errors import KeyringLocked
@@ -116,3 +117,26 @@ def test_the_desktop_has_a_tray_a_keyboard_and_notifications(desktop):
     desktop.type("hello")
     desktop.press("Return")
     assert wait_until(desktop.notifications) == [("Typed", "hello")]
+
+
+WITHOUT_NAMESPACES = """
+import sys, pytest
+from tests.rig import isolation
+isolation.enter_namespaces = lambda: "none here"
+sys.exit(pytest.main(["-p", "tests.conftest", "-p", "no:pytest-qt", "-p", "no:cacheprovider", "-rs", sys.argv[1]]))
+"""
+RISKY_TESTS = """
+from tests.rig import run
+def test_starts_phonedock(): run("phonedock-bridge", "--version")
+def test_makes_a_network(lans): pass
+"""
+
+
+@pytest.mark.namespaces
+@pytest.mark.parametrize(("ci", "outcome"), [(None, "2 skipped"), ("true", "1 passed, 1 error")])
+def test_without_namespaces_risky_tests_skip_but_never_in_ci(tmp_path, ci, outcome):
+    (tmp_path / "test_risky.py").write_text(RISKY_TESTS)
+    env = {"CI": ci, "PYTHONPATH": Path(__file__).parents[2]}
+    report = run(sys.executable, "-c", WITHOUT_NAMESPACES, tmp_path, env=env).stdout
+    assert outcome in report
+    assert "none here" in report

@@ -106,9 +106,7 @@ class _Tour:
                     code = self._demo.serverkit.screen.code
                     if code and question.kind == "code" and question.id not in answered:
                         answered.add(question.id)
-                        _tell(
-                            f"The phone shows the code {code}. The demo types it into Phonedock, not the chat."
-                        )
+                        _tell(f"The phone shows the code {code}. It is typed into Phonedock, not the chat.")
                         self._apps.hub.ask(Answer(question.id, Choice.ALLOW, code))
 
 
