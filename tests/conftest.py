@@ -3,7 +3,6 @@
 import contextlib
 import os
 import sys
-import sys
 import tempfile
 from pathlib import Path
 
@@ -22,17 +21,7 @@ from tests.rig.processes import leaving_no_process
 WHY_NO_NAMESPACES = isolation.enter_namespaces()
 isolation.clean_environment()
 IN_CI = os.environ.get("CI") == "true"
-# A CI machine and a Wine prefix hold nobody's keyring. Anywhere else, only namespaces hide it.
-IS_DISPOSABLE = IN_CI or (os.name == "nt" and "WINEPREFIX" in os.environ)
-
-MARKERS = (
-    "namespaces: scans, broadcasts or uses a fixed port",
-    "interop: a slow check against outside programs; see scripts/interop",
-    "posix(why): does not apply on Windows",
-    "linux(why): applies on Linux only",
-)
-NEED_NAMESPACES = {"namespaces", "adb", "lans", "desktop"}
-NEED_LINUX = {"linux", "bus", *NEED_NAMESPACES}
+IS_DISPOSABLE = IN_CI or systems.DISPOSABLE in os.environ
 
 settings.register_profile(
     "quick",
@@ -47,8 +36,8 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     config.pluginmanager.register(systems)
-    for marker in MARKERS:
-        config.addinivalue_line("markers", marker)
+    config.addinivalue_line("markers", "namespaces: scans, broadcasts or uses a fixed port")
+    config.addinivalue_line("markers", "interop: a slow check against outside programs; see scripts/interop")
     if WHY_NO_NAMESPACES and not IS_DISPOSABLE:
         sys.addaudithook(_skip_before_phonedock_starts)
     # For code that runs at import, and for fixtures that outlive one test.
@@ -62,20 +51,9 @@ def _skip_before_phonedock_starts(event, details):
         pytest.skip(f"Phonedock's programs could reach your keyring and network: {WHY_NO_NAMESPACES}")
 
 
-def _needs(item):
-    return {*item.fixturenames, *(marker.name for marker in item.iter_markers())}
-
-
-def pytest_collection_modifyitems(config, items):
-    """Leaves out what cannot apply to this system. That is no skip, since nothing would make it run."""
-    if sys.platform != "linux":
-        foreign = NEED_LINUX | ({"posix"} if os.name == "nt" else set())
-        config.hook.pytest_deselected(items=[item for item in items if foreign & _needs(item)])
-        items[:] = [item for item in items if not foreign & _needs(item)]
-
-
 def pytest_runtest_setup(item):
-    if WHY_NO_NAMESPACES and NEED_NAMESPACES & _needs(item):
+    needs_them = item.get_closest_marker("namespaces") or {"adb", "lans", "desktop"} & {*item.fixturenames}
+    if needs_them and WHY_NO_NAMESPACES:
         pytest.skip(WHY_NO_NAMESPACES)
 
 

@@ -123,7 +123,7 @@ WITHOUT_NAMESPACES = """
 import sys, pytest
 from tests.rig import isolation
 isolation.enter_namespaces = lambda: "none here"
-sys.exit(pytest.main(["-p", "tests.conftest", "-p", "no:pytest-qt", "-p", "no:cacheprovider", "-rs", sys.argv[1]]))
+sys.exit(pytest.main(["-p", "tests.conftest", "-p", "no:pytest-qt", "-rs", sys.argv[1]]))
 """
 RISKY_TESTS = """
 from tests.rig import run
