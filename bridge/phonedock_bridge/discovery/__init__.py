@@ -1,0 +1,1 @@
+"""Finds phones on USB and on the local network, with nothing that a phone's owner would notice."""
