@@ -1,6 +1,7 @@
 """Cuts a pytest process off from the network, session and settings of whoever runs it."""
 
 import ctypes
+import getpass
 import os
 import re
 import socket
@@ -14,7 +15,7 @@ _RECURSIVE_PRIVATE = 0x4000 | 0x40000
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 1
 # Session buses, display servers and real USB phones.
 _HIDDEN = ("/run", "/dev/bus/usb", "/tmp/.X11-unix")
-_KEPT = ("CI", "COLUMNS", "COMSPEC", "LD_LIBRARY_PATH", "PATH", "PATHEXT", "SYSTEMROOT", "TERM", "WINDIR")
+_KEPT = ("CI", "COMSPEC", "LD_LIBRARY_PATH", "LOGNAME", "PATH", "PATHEXT", "SYSTEMROOT", "TERM", "WINDIR")
 _KEPT_PREFIXES = ("COVERAGE_", "PHONEDOCK_", "PYTEST_", "PYTHON", "TEMP", "TMP", "WINE")
 
 
@@ -50,6 +51,8 @@ def enter_namespaces():
 
 
 def _become_root_of_own_namespace():
+    # pytest names its temporary folder after the user, and the real root's is not ours.
+    os.environ["LOGNAME"] = getpass.getuser()
     maps = {"setgroups": "deny", "uid_map": f"0 {os.geteuid()} 1", "gid_map": f"0 {os.getegid()} 1"}
     libc("unshare", NEW_USER)
     for name, text in maps.items():
