@@ -30,8 +30,10 @@ def plain_environment() -> dict[str, str]:
 def find(name: str) -> str:
     """The program of that name that was installed together with the running one."""
     file = f"{name}.exe" if sys.platform == "win32" else name
-    for sibling in (sys.executable, os.path.realpath(sys.argv[0])):
-        if os.path.isfile(path := os.path.join(os.path.dirname(sibling), file)):
+    beside_python = os.path.dirname(sys.executable)
+    beside_script = os.path.dirname(os.path.realpath(sys.argv[0]))
+    for folder in (beside_python, beside_script, os.path.join(beside_python, "Scripts")):
+        if os.path.isfile(path := os.path.join(folder, file)):
             return path
     raise Problem("A part of Phonedock, {name}, is missing.", "Install Phonedock again.", name=name)
 
