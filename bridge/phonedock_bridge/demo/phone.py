@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import socket
 import threading
 import time
@@ -24,7 +23,7 @@ ANY_ADDRESS = "0.0.0.0"
 
 @dataclass(frozen=True)
 class Prompt:
-    """ "Allow this app?" `client` is the name that the app gave itself: untrusted plain text."""
+    """Asks whether to allow an app. `client` is the name that the app gave itself: untrusted plain text."""
 
     client: str
     address_class: str
@@ -148,8 +147,8 @@ class DemoPhone(ABC):
             timeout_keep_alive=60,
         )
         config.load()
-        if os.name != "nt":
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        # Connections inherit this. asyncio sets it only for listeners that it made itself.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         loop = asyncio.get_running_loop()
         server = await loop.create_server(lambda: H11Protocol(config, self._http, {}), sock=listener)
         await off.wait()
