@@ -12,9 +12,13 @@ if TYPE_CHECKING:
 TRAY_QUIT_MARK = "tray-quit"  # a file in the state folder: the person quit, so the hub leaves the tray closed
 
 
+def usual_state_path() -> str:
+    return os.path.join(os.path.expanduser("~"), ".phonedock")
+
+
 def state_path(chosen: str | os.PathLike[str] | None = None) -> str:
     """Makes the folder, private to the user, if need be. A plain string: pathlib is slow to import."""
-    folder = os.path.realpath(chosen or os.path.join(os.path.expanduser("~"), ".phonedock"))
+    folder = os.path.realpath(chosen or usual_state_path())
     try:
         os.makedirs(folder, 0o700, exist_ok=True)
         if sys.platform != "win32" and os.stat(folder).st_mode & 0o077:

@@ -1,5 +1,6 @@
 """Takes JSON apart one level at a time, leaving what is inside as the bytes that it came as."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +16,8 @@ Text = Bytes | Raw
 _OBJECT = msgspec.json.Decoder(dict[str, Raw])
 _ARRAY = msgspec.json.Decoder(list[Raw])
 _TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[\[\]{},:]', re.DOTALL)
-_LINE_BREAKS = {b"\xe2\x80\xa8": rb"\u2028", b"\xe2\x80\xa9": rb"\u2029", b"\xc2\x85": rb"\u0085"}
+_ESCAPED = "\u2028\u2029\u0085\ufffd"  # Unicode's other line breaks, and what broken UTF-8 decodes to
+_SLICE_BYTES = 64 << 10
 
 
 def members(text: Text) -> dict[str, Raw]:
@@ -105,11 +107,15 @@ def replace(text: Text | None, path: tuple[str, ...], new: Text) -> bytes:
 
 
 def one_line(text: Bytes) -> Bytes:
-    """The same JSON with nothing in it that any line splitter breaks at."""
+    """The same JSON as valid UTF-8, with nothing in it that any line splitter breaks at."""
     if b"\n" in text or b"\r" in text:
         text = text.translate(None, b"\r\n")
-    if not text.isascii():
-        for character, escape in _LINE_BREAKS.items():
-            if character in text:
-                text = text.replace(character, escape)
-    return text
+    if text.isascii():
+        return text
+    slices = (bytes(text[start : start + _SLICE_BYTES]) for start in range(0, len(text), _SLICE_BYTES))
+    if not any(mark in part for part in codecs.iterdecode(slices, "utf-8", "replace") for mark in _ESCAPED):
+        return text
+    decoded = text.decode(errors="replace")
+    for mark in _ESCAPED:
+        decoded = decoded.replace(mark, f"\\u{ord(mark):04x}")
+    return decoded.encode()

@@ -1,4 +1,3 @@
-import sys
 
 import psutil
 import pytest
@@ -9,7 +8,7 @@ from phonedock_bridge.problem import Problem
 from tests.rig import Bridge, hub_pid
 from tests.rig.hub import ask, save, view
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="only D-Bus keyrings can be locked or stopped")
+linux = pytest.mark.linux("only D-Bus keyrings can be locked or stopped")
 
 
 def test_the_token_is_in_the_keyring_and_nowhere_else(keyring, autojs6, home):

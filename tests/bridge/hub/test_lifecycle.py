@@ -151,7 +151,7 @@ def test_the_hub_keeps_nothing_of_its_starter(pixel, home):
     assert alive(hub.pid)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sessions and signals are POSIX")
+@pytest.mark.posix("sessions and signals are POSIX")
 def test_ending_the_clients_whole_process_group_leaves_the_hub(pixel):
     ask(Stop())
     bridge = Bridge("--phone", "Pixel", start_new_session=True).initialize()

@@ -3,7 +3,6 @@
 import contextlib
 import random
 import stat
-import sys
 import threading
 
 import msgspec
@@ -15,7 +14,7 @@ from phonedock_bridge.ipc.channel import Channel, Stream
 from tests.rig import hub_pid
 from tests.rig.hub import ask
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="file modes and Unix sockets are POSIX")
+posix = pytest.mark.posix("file modes and Unix sockets are POSIX")
 
 
 def test_a_caller_without_the_key_is_told_nothing(state):

@@ -72,3 +72,9 @@ def test_an_oversized_request_is_known_by_its_own_id_wherever_that_stands(identi
     members = {"jsonrpc": "2.0", "id": identifier, "method": "tools/call", "params": params}
     line = json.dumps({name: members[name] for name in order}).encode()
     assert json.loads(stand_in(line[:4096], line[-4096:])) == {"id": identifier, "method": OVERSIZED_METHOD}
+
+
+def test_one_line_repairs_broken_utf_8_and_leaves_good_text_alone():
+    assert json.loads(jsontext.one_line(b'"caf\xe9 \xe4\xbd\xa0"').decode()) == "caf\ufffd 你"
+    good = json.dumps("你好📱" * 50_000, ensure_ascii=False).encode()
+    assert jsontext.one_line(good) is good
