@@ -14,6 +14,7 @@ from phonedock_bridge.wire import jsontext
 from phonedock_bridge.wire.jsontext import Bytes
 from phonedock_bridge.wire.message import CANCELLED, INVALID_REQUEST, PARSE_ERROR, Message, id_key
 
+_NOTIFICATION_SECONDS = 0.5  # nobody waits for one, so it does not hold up the end
 _MOST_RUNNING = 128
 _MOST_WAITING_LINES = 4096
 _MOST_WAITING_BYTES = 2 * MESSAGE_BYTES
@@ -58,8 +59,7 @@ class Conversation:
             else:
                 self._accept(Message(line), (len(line), number))
         except ValueError:
-            refusal = Message.failure(None, PARSE_ERROR, "That line is not a JSON-RPC message.")
-            self._settle(refusal.raw, len(line), number)
+            self._tasks.start(self._refuse_line(len(line), number))
 
     def continues(self, line: Bytes) -> bool:
         """Whether a line belongs to a request that is open: its cancellation, or an answer to the phone."""
@@ -79,8 +79,6 @@ class Conversation:
         while self._waiting_lines > _MOST_WAITING_LINES or self._waiting_bytes > _MOST_WAITING_BYTES:
             self._line_settled.clear()
             await self._line_settled.wait()
-        if not self._open:
-            await self._client.drained()
 
     async def finish(self, gone: asyncio.Event) -> None:
         """Waits a while for open requests, unless the client is `gone`, fails the rest, and closes."""
@@ -88,7 +86,7 @@ class Conversation:
         for request, task in self._open.values():
             if request.method == ENDLESS_METHOD:
                 task.cancel()
-        await first_of(self._tasks.wait(DRAIN_SECONDS), gone.wait())
+        await first_of(self._drain(), gone.wait())
         for _, task in self._open.values():
             task.cancel()
         if self._open:
@@ -96,6 +94,12 @@ class Conversation:
             await self._tasks.wait(0.01)  # batches, which are complete now
         self._tasks.cancel()
         await self._service.close()
+
+    async def _drain(self) -> None:
+        if self._open:
+            await asyncio.wait([task for _, task in self._open.values()], timeout=DRAIN_SECONDS)
+        if not self._open:
+            await self._tasks.wait(_NOTIFICATION_SECONDS)
 
     def _accept(self, message: Message, line: tuple[int, int] | None = None) -> asyncio.Task[Message | None]:
         """With `line`, its size and number, the task also writes the reply: that saves a turn of the loop."""
@@ -116,16 +120,24 @@ class Conversation:
     ) -> Message | None:
         reply = None
         if is_repeat:
-            reply = message.refused(INVALID_REQUEST, "A request with this id is still open.")
+            reply = await self._refuse(message.id, INVALID_REQUEST, "A request with this id is still open.")
         elif message.method and message.id is not None:
             reply = await self._answer(message)
         elif message.is_reply or message.method:
             await self._pass_on(message)
         else:
-            reply = message.refused(INVALID_REQUEST, "That is not a JSON-RPC message.")
+            reply = await self._refuse(message.id, INVALID_REQUEST, "That is not a JSON-RPC message.")
         if line:
             self._settle(reply.raw if reply else b"", *line)
         return reply
+
+    async def _refuse(self, identifier: bytes | None, code: int, text: str) -> Message:
+        await self._client.drained()  # or a client that only writes would fill the memory with refusals
+        return Message.failure(identifier, code, text)
+
+    async def _refuse_line(self, size: int, number: int) -> None:
+        refusal = await self._refuse(None, PARSE_ERROR, "That line is not a JSON-RPC message.")
+        self._settle(refusal.raw, size, number)
 
     async def _answer(self, request: Message) -> Message | None:
         try:

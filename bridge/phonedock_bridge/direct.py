@@ -22,7 +22,8 @@ from phonedock_bridge.wire.message import INTERNAL_ERROR, Message
 _UNDELIVERED = -32000  # what users of the Node bridge rely on; the modern revision reserves it
 _NO_DEVICE = 3
 _HANDSHAKE_ATTEMPTS = 4
-_READ_AHEAD_BYTES = 256 << 10
+_READ_AHEAD_BYTES = 16 << 20
+_LINE_OVERHEAD_BYTES = 1024
 
 
 class _DirectLink(Link):
@@ -49,12 +50,14 @@ class _Stdio(Client):
             self.leave()
 
     def read_into(self, conversation: Conversation) -> None:
-        unchecked = 0
+        """Reads on while a write is stuck, within a bound: some clients finish writing before they read."""
+        unchecked, room = 0, None
         for line in stdio.read_lines():
             self._loop.call_soon_threadsafe(conversation.receive, line)
-            if (unchecked := unchecked + len(line)) > _READ_AHEAD_BYTES:
-                asyncio.run_coroutine_threadsafe(conversation.room(), self._loop).result()
-                unchecked = 0
+            if (unchecked := unchecked + len(line) + _LINE_OVERHEAD_BYTES) > _READ_AHEAD_BYTES:
+                if room:
+                    room.result()
+                unchecked, room = 0, asyncio.run_coroutine_threadsafe(conversation.room(), self._loop)
         self._loop.call_soon_threadsafe(self.ended.set)
         _exit_within(DRAIN_SECONDS + GOODBYE_SECONDS)
 

@@ -8,9 +8,8 @@ from phonedock_bridge.api.views import Outcome
 from phonedock_bridge.client import Client
 from phonedock_bridge.hub.permit import Blocked, Permit
 from phonedock_bridge.hub.wording import for_person, plain_name
-from phonedock_bridge.link.link import LISTS
 from phonedock_bridge.problem import Problem
-from phonedock_bridge.wire.message import INTERNAL_ERROR, META_CLIENT, Message
+from phonedock_bridge.wire.message import INTERNAL_ERROR, LISTS, META_CLIENT, Message
 
 if TYPE_CHECKING:
     from phonedock_bridge.hub.hub import Hub

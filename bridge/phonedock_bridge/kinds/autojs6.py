@@ -6,6 +6,7 @@ The phone refuses that call at once and tells nobody of the answer, so the hub h
 import asyncio
 import re
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from phonedock_bridge.api.views import Advice, PairingPrompt
@@ -18,6 +19,7 @@ from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Shared
 from phonedock_bridge.wire import jsontext
 from phonedock_bridge.wire.endpoint import Probe
+from phonedock_bridge.wire.faults import Interrupted
 from phonedock_bridge.wire.message import Message
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 REALM = b'realm="autojs6-mcp-server"'
 
 _REQUIRED, _DENIED = "PAIRING_REQUIRED", "PAIRING_DENIED"
+_RATE_LIMITED = b"RATE_LIMITED"
 _PING = "device_ping"  # asking again with a screenshot would use up the screenshot quota
 _POLL_SECONDS = 1.0
 _PROMPT_SECONDS = 60.0
@@ -73,7 +76,10 @@ class HeldForPairing(generic.OwnSession):
         if _PING not in self.phone.memory.remembered.reads_only:
             await asyncio.sleep(_POLL_SECONDS)
             return
-        while self._is_held(await self._pinging.result()):
+        while True:
+            with suppress(Interrupted):  # that befell the ping: the held call has not run
+                if not self._is_held(await self._pinging.result()):
+                    return
             permit.check()
 
     async def _ping_later(self) -> Message:
@@ -87,6 +93,8 @@ class HeldForPairing(generic.OwnSession):
         if verdict == _REQUIRED:
             self._show_prompt(reply)
             return True
+        if not verdict and self._prompt_key and _RATE_LIMITED in reply.raw:
+            return False  # the phone checks its rate limits first, so this says nothing of the prompt
         was_open = phone.prompts.pop(self._prompt_key, None)
         self._prompt_key = ""
         if verdict == _DENIED:

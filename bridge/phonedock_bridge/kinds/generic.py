@@ -13,13 +13,14 @@ from phonedock_bridge.hub.remembered import Remembered, as_text
 from phonedock_bridge.hub.store import SavedPhone
 from phonedock_bridge.kinds import greeting
 from phonedock_bridge.kinds.kind import Kind
-from phonedock_bridge.link.link import LISTS, HandshakeRefused, Link
+from phonedock_bridge.link.handshake import HandshakeRefused
+from phonedock_bridge.link.link import Link
 from phonedock_bridge.link.paging import list_tools
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Shared, Tasks
 from phonedock_bridge.wire import jsontext
 from phonedock_bridge.wire.endpoint import Gateway
-from phonedock_bridge.wire.message import METHOD_NOT_FOUND, Message
+from phonedock_bridge.wire.message import CHANGING_LISTS, METHOD_NOT_FOUND, Message, list_changed
 
 if TYPE_CHECKING:
     from phonedock_bridge.hub.hub import Hub
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 # How long a starting client waits for the phone before it gets what was remembered.
 _GREETING_SECONDS = 0.4
-_TOOLS_SECONDS = 1.0
+_LIST_SECONDS = 1.0
 _UNREMEMBERED_SECONDS = 8.0
 _EMPTY = {
     "prompts/list": b'{"prompts":[]}',
@@ -35,7 +36,9 @@ _EMPTY = {
     "resources/templates/list": b'{"resourceTemplates":[]}',
     "logging/setLevel": b"{}",
 }
-_NO_TOOLS = b'{"tools":[]}'
+_NOT_TO_BE_CACHED = {"resultType": b'"complete"', "ttlMs": b"0", "cacheScope": b'"private"'}
+_CATCH_UP_PAUSES = (0, 1, 2, 4, 8, 16)
+_PASSING_TROUBLES = ("reset", "silent", "server_error", "no_tools", "handshake_refused", "session_lost")
 
 
 async def inspect(gateway: Gateway, phone: SavedPhone) -> Remembered:
@@ -55,6 +58,8 @@ async def inspect(gateway: Gateway, phone: SavedPhone) -> Remembered:
 
 
 class OwnSession(Attendant):
+    """What a client needs in order to start is answered from memory when the phone is slow or off."""
+
     phone: "Phone"
 
     def __init__(self, hub: "Hub", phone: "Phone | None", app: App, client: Client) -> None:
@@ -64,9 +69,9 @@ class OwnSession(Attendant):
         )
         self.tasks = Tasks()
         self._listing = Shared(self.tasks, self._list_tools)
+        self._catching_up = Shared(self.tasks, self._catch_up)
         self._list_params: jsontext.Text = b"{}"
-        self._stale_tools: bytes | None = None  # what the client was given in place of the phone's list
-        self._missed: set[str] = set()  # the other lists that it was given empty
+        self._stand_ins: dict[str, bytes] = {}  # what the client was given in place of each kind of list
 
     @property
     def _remembered(self) -> Remembered:
@@ -80,7 +85,9 @@ class OwnSession(Attendant):
         return self._remembered.reads_only.get(name, False)
 
     async def forward(self, request: Message, permit: Permit) -> Message:
-        return await self.link.request(request, check=permit.check)
+        reply = await self.link.request(request, check=permit.check)
+        self.phone_returned()
+        return reply
 
     async def pass_on(self, message: Message) -> None:
         await self.link.notify(message)
@@ -94,74 +101,93 @@ class OwnSession(Attendant):
             case "ping":  # answered here, since the phone counts it as use and would never go idle
                 return request.answered(b"{}")
             case "tools/list":
-                return request.answered(await self._tools(request))
-        try:
-            if self.phone.answers is not False or request.method not in _EMPTY:
-                return await self.link.request(request)
-        except Problem:
-            if request.method not in _EMPTY:
-                raise
-        if request.method in LISTS:
-            self._missed.add(request.method.partition("/")[0])
-        return request.answered(_EMPTY[request.method])
+                return await self._tools(request)
+            case method if method in _EMPTY:
+                return await self._ask_or_answer_empty(request)
+        return await self.link.request(request)
 
-    def _patience(self, usual: float, remembered: str) -> float:
+    def _patience(self, usual: float, remembered: str) -> asyncio.Timeout:
         if not remembered:
-            return _UNREMEMBERED_SECONDS
-        return usual / 4 if self.phone.answers is False else usual
+            return asyncio.timeout(_UNREMEMBERED_SECONDS)
+        return asyncio.timeout(usual / 4 if self.phone.answers is False else usual)
 
     async def _greet(self, hello: Message) -> Message:
-        remembered = self._remembered.greeting
+        remembered, session = self._remembered.greeting, None
         try:
-            async with asyncio.timeout(self._patience(_GREETING_SECONDS, remembered)):
+            async with self._patience(_GREETING_SECONDS, remembered):
                 session = await self.link.connect()
         except HandshakeRefused as refusal:
             if not remembered:
                 return refusal.reply.with_id(hello.id)
-            session = None
         except (Problem, TimeoutError):
-            session = None
+            pass
         if not session:
             return hello.answered(greeting.stand_in_greeting(hello, remembered))
         result = session.greeting.members["result"]
         if not remembered or hello.param("protocolVersion") == greeting.SESSION_REVISIONS[-1]:
             self.phone.memory.keep(structs.replace(self._remembered, greeting=as_text(result)))
-        return hello.answered(greeting.announcing_tool_changes(result))
+        return hello.answered(greeting.announcing_changes(result, "tools"))
 
     async def _discover(self, probe: Message) -> Message:
-        """A phone with sessions is used through them, which is where its tools are remembered."""
-        remembered = self._remembered
-        if remembered.greeting:
-            return probe.refused(METHOD_NOT_FOUND, "Method not found")
-        reply = await self.link.request(probe)
+        remembered, reply = self._remembered, probe.refused(METHOD_NOT_FOUND, "Method not found")
+        with suppress(TimeoutError):
+            async with self._patience(_GREETING_SECONDS, remembered.greeting or remembered.discovery):
+                reply = await self.link.request(probe)
         if reply.error_code == METHOD_NOT_FOUND and remembered.discovery:
             return probe.answered(remembered.discovery.encode())
         return reply
 
-    async def _tools(self, request: Message) -> bytes:
-        if request.modern_version:
-            self._list_params = request.members["params"]
-        self._stale_tools = None
+    async def _tools(self, request: Message) -> Message:
+        self._list_params = request.members["params"] if request.modern_version else b"{}"
+        self._stand_ins.pop("tools", None)
         with suppress(Problem, TimeoutError):
-            async with asyncio.timeout(self._patience(_TOOLS_SECONDS, self._remembered.tools)):
-                return await self._listing.result()
-        self._stale_tools = self._remembered.tools.encode() or _NO_TOOLS
-        return self._stale_tools
+            async with self._patience(_LIST_SECONDS, self._remembered.tools):
+                if self._listing.running:  # it began before the change that the client may be asking about
+                    await asyncio.wait([self._listing.start()])
+                return request.answered(await self._listing.result())
+        return self._stand_in(request, self._remembered.tools.encode() or b'{"tools":[]}')
+
+    async def _ask_or_answer_empty(self, request: Message) -> Message:
+        if self.phone.answers is not False:
+            with suppress(Problem, TimeoutError):
+                async with asyncio.timeout(_LIST_SECONDS):
+                    await self.link.connect()
+                return await self.link.request(request)
+        self.link.remember(request)
+        return self._stand_in(request, _EMPTY[request.method])
+
+    def _stand_in(self, request: Message, result: bytes) -> Message:
+        self._stand_ins[request.method.partition("/")[0]] = result
+        if self.phone.answers is not False:
+            self._catching_up.start()
+        if request.modern_version:
+            result = jsontext.as_object(jsontext.members(result) | _NOT_TO_BE_CACHED)
+        return request.answered(result)
 
     async def _list_tools(self) -> bytes:
         tools = await list_tools(self.link.request, self._list_params)
         self.phone.memory.keep(structs.replace(self._remembered, tools=as_text(tools)))
-        changed, self._missed = self._missed, set()
-        if self._stale_tools not in (None, tools):
-            changed.add("tools")
-        self._stale_tools = None
-        for kind in changed:
-            self.client.write(Message.notification(f"notifications/{kind}/list_changed").raw)
+        given, self._stand_ins = self._stand_ins, {}
+        for kind in CHANGING_LISTS:
+            if given.get(kind, tools) != tools:
+                self.client.write(list_changed(kind).raw)
         return tools
 
     def phone_returned(self) -> None:
-        if self._stale_tools is not None or self._missed:
-            self._listing.start()
+        if self._stand_ins:
+            self._catching_up.start()
+
+    async def _catch_up(self) -> None:
+        """A phone that has only just come up may fail at first. An absent one is watched by the hub."""
+        for pause in _CATCH_UP_PAUSES:
+            await asyncio.sleep(pause)
+            try:
+                if self._stand_ins:
+                    await self._listing.result()
+                return
+            except Problem as problem:
+                if self.phone.answers is False or problem.code not in _PASSING_TROUBLES:
+                    return
 
     async def close(self) -> None:
         self.tasks.cancel()

@@ -2,7 +2,7 @@
 
 from phonedock_bridge import __version__
 from phonedock_bridge.wire import jsontext
-from phonedock_bridge.wire.message import META_CLIENT, META_VERSION, Message
+from phonedock_bridge.wire.message import CHANGING_LISTS, META_CLIENT, META_VERSION, Message
 
 SESSION_REVISIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 
@@ -28,10 +28,14 @@ def stand_in_greeting(hello: Message, remembered: str) -> bytes:
     newest = str(jsontext.value(result, "protocolVersion") or SESSION_REVISIONS[-1])
     asked = hello.param("protocolVersion")
     version = min(asked, newest) if asked in SESSION_REVISIONS else newest
-    return announcing_tool_changes(jsontext.replace(result, ("protocolVersion",), jsontext.encode(version)))
+    result = jsontext.replace(result, ("protocolVersion",), jsontext.encode(version))
+    for kind in CHANGING_LISTS:
+        if kind == "tools" or jsontext.find(result, "capabilities", kind):
+            result = announcing_changes(result, kind)
+    return result
 
 
-def announcing_tool_changes(result: jsontext.Text) -> bytes:
-    """The hub announces changes itself, when a phone returns with other tools than the remembered ones."""
-    path = ("capabilities", "tools", "listChanged")
+def announcing_changes(result: jsontext.Text, kind: str) -> bytes:
+    """The hub announces a change itself, when a phone returns with another list than the client was given."""
+    path = ("capabilities", kind, "listChanged")
     return bytes(result) if jsontext.value(result, *path) is True else jsontext.replace(result, path, b"true")

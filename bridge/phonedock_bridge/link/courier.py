@@ -6,210 +6,167 @@ from contextlib import suppress
 from time import monotonic
 
 from phonedock_bridge.client import Client
-from phonedock_bridge.limits import MESSAGE_BYTES
-from phonedock_bridge.link import refusals
+from phonedock_bridge.link import streams
 from phonedock_bridge.link.exchange import Exchange, OpenExchanges
+from phonedock_bridge.link.refusals import Outcome, Refusal
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Tasks
-from phonedock_bridge.wire import faults, jsontext
+from phonedock_bridge.wire import faults
 from phonedock_bridge.wire.endpoint import POST_HEADERS, Gateway
 from phonedock_bridge.wire.http import Headers, Response
-from phonedock_bridge.wire.jsontext import Bytes
-from phonedock_bridge.wire.message import Message, from_phone
+from phonedock_bridge.wire.message import CANCELLED, INITIALIZED, LISTS, Message, own_id
 from phonedock_bridge.wire.sse import EventParser
 
 Check = Callable[[], None]
 
+# The empty method is a response's.
+_HARMLESS_TO_REPEAT = (*LISTS, "ping", "server/discover", INITIALIZED, CANCELLED, "")
 _RATE_LIMIT_SECONDS = 30.0
 _ACKNOWLEDGE_SECONDS = 20.0
 _LINGER_SECONDS = 1.0
 _FRUITLESS_RESUMES = 4
-_RESUME_SECONDS = 0.25
-_LARGE_BYTES = 128 << 10
-
-
-class _WholeBody:
-    """A JSON body, behind the interface of the event parser."""
-
-    def __init__(self) -> None:
-        self._body = bytearray()
-
-    @property
-    def buffered(self) -> int:
-        return len(self._body)
-
-    def feed(self, chunk: Bytes) -> list[bytearray]:
-        self._body += chunk
-        if len(self._body) > MESSAGE_BYTES:
-            raise faults.reply_too_large()
-        return []
-
-    def finish(self) -> list[bytearray]:
-        return [self._body]
+_RESUME_SECONDS = 0.05
 
 
 class Courier:
     def __init__(self, gateway: Gateway, tasks: Tasks, silence_seconds: float) -> None:
-        self.listening = False  # whether the notification stream is open
-        self._gateway = gateway
-        self._tasks = tasks
-        self._open = OpenExchanges(gateway, tasks, silence_seconds)
+        self.gateway = gateway
+        self.waiting = OpenExchanges(gateway, tasks, silence_seconds)
+        self.listening = False  # whether there is, or is about to be, a notification stream
 
-    async def ask(self, exchange: Exchange, *, in_session: bool, check: Check | None = None) -> Message:
+    async def ask(self, exchange: Exchange, check: Check | None = None) -> Outcome:
         """The reply, from whichever stream brings it. `check` may refuse just before each POST."""
-        self._open.add(exchange)
-        carrying = asyncio.create_task(self._carry(exchange, in_session, check))
         try:
-            reply = await exchange.reply
+            return await self._ask_once(exchange, check)
+        except faults.Interrupted as problem:
+            if not _may_repeat(exchange.request, problem):
+                raise
+        # Under another id, since the phone may still hold the first.
+        again = Exchange(exchange.request.with_id(own_id()), exchange.headers, exchange.client)
+        outcome = await self._ask_once(again, check)
+        return outcome.with_id(exchange.request.id) if isinstance(outcome, Message) else outcome
+
+    async def tell(self, message: Message, headers: Headers) -> Refusal | None:
+        """Posts a notification or a response. What the phone says to it is of no use to the client."""
+        try:
+            return await self._tell_once(message, headers)
+        except faults.Interrupted as problem:
+            if not _may_repeat(message, problem):
+                raise
+        return await self._tell_once(message, headers)
+
+    async def open_stream(self, headers: Headers, events: EventParser) -> Response:
+        events.reconnect()
+        resumption = [(b"Last-Event-ID", events.last_id)] if events.last_id else []
+        return await self.gateway.send(b"GET", [(b"Accept", b"text/event-stream"), *headers, *resumption])
+
+    async def _ask_once(self, exchange: Exchange, check: Check | None) -> Outcome:
+        self.waiting.add(exchange)
+        carrying = asyncio.create_task(self._carry(exchange, check))
+        try:
+            outcome = await exchange.outcome
         except BaseException:
             carrying.cancel()
             raise
         finally:
-            self._open.remove(exchange)
+            self.waiting.remove(exchange)
         if not carrying.done():
             # Reading to the stream's end keeps the connection, but not every server ends it.
             asyncio.get_running_loop().call_later(_LINGER_SECONDS, carrying.cancel)
-        if in_session and reply.error is not None:
-            refusals.check_session(reply, self._gateway.url)
-        return reply
+        return outcome
 
-    async def tell(self, message: Message, headers: Headers, *, in_session: bool) -> None:
-        """Posts a notification or a response. What the phone says to it is of no use to the client."""
-        exchange = Exchange(message, headers, Client())
+    async def _tell_once(self, message: Message, headers: Headers) -> Refusal | None:
         try:
             async with asyncio.timeout(_ACKNOWLEDGE_SECONDS):
-                if response := await self._post(exchange, in_session, None):
-                    with response, suppress(TimeoutError):
-                        async with asyncio.timeout(_LINGER_SECONDS):
-                            await response.read()
+                response = await self._post(Exchange(message, headers, Client()), None)
         except TimeoutError:
-            raise faults.stopped_answering(self._gateway.url) from None
+            raise faults.stopped_answering(self.gateway.url) from None
+        if isinstance(response, Refusal):
+            return response
+        await _short_body(response)
+        return None
 
-    async def _carry(self, exchange: Exchange, in_session: bool, check: Check | None) -> None:
+    async def _carry(self, exchange: Exchange, check: Check | None) -> None:
         try:
-            if response := await self._post(exchange, in_session, check):
+            response = await self._post(exchange, check)
+            if isinstance(response, Refusal):
+                exchange.settle(response)
+            else:
                 await self._receive(response, exchange)
         except Exception as error:
             exchange.settle(error)
 
-    async def _post(self, exchange: Exchange, in_session: bool, check: Check | None) -> Response | None:
-        """A successful response, or None once the phone's own error has settled the exchange."""
-        request, headers = exchange.request, [*POST_HEADERS, *exchange.headers]
+    async def _post(self, exchange: Exchange, check: Check | None) -> Response | Refusal:
+        """Waits out 429s, within a bound."""
+        headers = [*POST_HEADERS, *exchange.headers]
         while True:
             if check:
                 check()
             exchange.sent = True
-            response = await self._gateway.send(b"POST", headers, request.raw)
-            self._open.heard_at = monotonic()
+            response = await self.gateway.send(b"POST", headers, exchange.request.raw)
+            self.waiting.heard_at = monotonic()
             if response.status < 300:
                 exchange.session_id = response.header(b"mcp-session-id")
                 return response
-            exchange.sent, body = False, b""
-            with response, suppress(faults.Interrupted, TimeoutError):
-                async with asyncio.timeout(_LINGER_SECONDS):
-                    body = await response.read()
-            wait = refusals.retry_seconds(response, body)
-            if response.status != 429 or monotonic() + wait > exchange.started_at + _RATE_LIMIT_SECONDS:
-                url = self._gateway.url
-                exchange.settle(refusals.explain(response, body, request, url, in_session=in_session))
-                return None
-            await asyncio.sleep(wait)
+            exchange.sent = False
+            hints = response.header(b"location"), response.header(b"retry-after")
+            refusal = Refusal(response.status, await _short_body(response), *hints)
+            time_left = exchange.started_at + _RATE_LIMIT_SECONDS - monotonic()
+            if refusal.status != 429 or refusal.retry_seconds > time_left:
+                return refusal
+            await asyncio.sleep(refusal.retry_seconds)
 
     async def _receive(self, response: Response, exchange: Exchange) -> None:
-        events = EventParser()
-        streamed = b"event-stream" in response.header(b"content-type").lower()
-        failure = faults.connection_reset if streamed else faults.no_reply
+        events, streamed = EventParser(), streams.is_stream(response)
+        parser = events if streamed else streams.WholeBody()
         try:
-            await self.read(response, events if streamed else _WholeBody(), exchange.client, exchange)
+            await streams.read(response, parser, self.waiting, exchange.client, exchange)
         except faults.Interrupted as broken:
             if broken.code == "too_large" or not events.last_id:
                 raise
-        if exchange.reply.done():
+        if exchange.outcome.done():
             return
         if events.last_id and not exchange.request.modern_version:
             await self._resume(exchange, events)
         elif response.status == 202 and self.listening:
             await asyncio.sleep(_ACKNOWLEDGE_SECONDS)  # a few servers reply on the notification stream
-        raise failure(self._gateway.url)
+        raise (faults.connection_reset if streamed else faults.no_reply)(self.gateway.url)
 
     async def _resume(self, exchange: Exchange, events: EventParser) -> None:
-        headers = exchange.headers or [(b"Mcp-Session-Id", exchange.session_id)]
-        fruitless = 0
-        while not exchange.reply.done() and fruitless < _FRUITLESS_RESUMES:
-            await asyncio.sleep(max(events.retry_seconds or 0, _RESUME_SECONDS * fruitless))
+        """Returns once there is a reply, or no hope of one."""
+        opening = [(b"Mcp-Session-Id", exchange.session_id)] if exchange.session_id else []
+        headers, fruitless = exchange.headers or opening, 0
+        while not exchange.outcome.done() and fruitless < _FRUITLESS_RESUMES:
+            await asyncio.sleep(max(events.retry_seconds or 0, _RESUME_SECONDS * 3**fruitless))
             seen, began = events.last_id, monotonic()
             try:
                 response = await self.open_stream(headers, events)
                 if response.status == 200:
-                    await self.read(response, events, exchange.client, exchange)
+                    await streams.read(response, events, self.waiting, exchange.client, exchange)
                 else:
                     with response:
                         if response.status not in (409, 429, 503):
                             return
-            except faults.Unsent:
-                began = monotonic()
+            except faults.Unsent as problem:
+                # The call lives on in a phone that is out of reach. The watch ends the wait for it.
+                out_of_reach = problem.code == "unreachable"
+                fruitless = _FRUITLESS_RESUMES - 1 if out_of_reach else fruitless + 1
+                continue
             except Problem as problem:
                 if problem.code == "too_large":
                     raise
             held_open = monotonic() - began > _LINGER_SECONDS
             fruitless = 0 if events.last_id != seen or held_open else fruitless + 1
 
-    async def open_stream(self, headers: Headers, events: EventParser) -> Response:
-        events.reconnect()
-        resumption = [(b"Last-Event-ID", events.last_id)] if events.last_id else []
-        return await self._gateway.send(b"GET", [(b"Accept", b"text/event-stream"), *headers, *resumption])
 
-    async def read(
-        self,
-        response: Response,
-        parser: EventParser | _WholeBody,
-        client: Client,
-        exchange: Exchange | None = None,
-    ) -> None:
-        """Delivers each message of a response, to the exchange that waits for it or to the client."""
-        has_turn = False
-        try:
-            with response:
-                while chunk := await response.next_chunk():
-                    self._open.heard_at = monotonic()
-                    for text in parser.feed(chunk):
-                        await self._deliver(text, client, exchange)
-                    if has_turn and parser.buffered <= _LARGE_BYTES:
-                        client.large_replies.release()
-                        has_turn = False
-                    elif not has_turn and parser.buffered > _LARGE_BYTES:
-                        has_turn = await client.large_replies.acquire()
-                        await client.drained()
-            for text in parser.finish() if parser.buffered else ():
-                await self._deliver(text, client, exchange)
-        finally:
-            if has_turn:
-                client.large_replies.release()
-
-    async def _deliver(self, text: Bytes, client: Client, exchange: Exchange | None) -> None:
-        for message in from_phone(text):
-            if message.method:
-                self._note_progress(message, exchange)
-                await client.push(message)
-            elif waiting := self._open.by_key.get(message.key):
-                waiting.settle(message.with_id(waiting.request.id))
-            elif exchange and _is_mangled_id(message, exchange.request):
-                exchange.settle(message.with_id(exchange.request.id))
-
-    def _note_progress(self, message: Message, exchange: Exchange | None) -> None:
-        if exchange:
-            exchange.heard_at = monotonic()
-        elif (token := message.param("progressToken")) is not None:
-            for other in self._open.by_key.values():
-                if other.request.param("_meta", "progressToken") == token:
-                    other.heard_at = monotonic()
+def _may_repeat(message: Message, problem: Problem) -> bool:
+    return problem.code == "reset" and message.method in _HARMLESS_TO_REPEAT
 
 
-def _is_mangled_id(reply: Message, request: Message) -> bool:
-    """Whether a server dropped the id, quoted it, or rounded it to a double."""
-    if reply.id is None or reply.id.strip(b'"') == (request.id or b"").strip(b'"'):
-        return True
-    ours, theirs = jsontext.value(request.id), jsontext.value(reply.id)
-    with suppress(TypeError, ValueError, OverflowError):
-        return float(ours) == float(theirs)
-    return False
+async def _short_body(response: Response) -> bytes:
+    """The body of a refusal or an acknowledgement, where it comes promptly."""
+    with response, suppress(faults.Interrupted, TimeoutError):
+        if response.status >= 300 or not streams.is_stream(response):
+            async with asyncio.timeout(_LINGER_SECONDS):
+                return await response.read()
+    return b""

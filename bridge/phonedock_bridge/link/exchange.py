@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from time import monotonic
 
 from phonedock_bridge.client import Client
+from phonedock_bridge.link.refusals import Outcome
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Shared, Tasks
 from phonedock_bridge.wire import faults
@@ -25,24 +26,24 @@ _LONGEST_CALL_IN_SILENCES = 48
 class Exchange:
     """One request, from its first POST to its reply."""
 
-    __slots__ = ("client", "headers", "heard_at", "reply", "request", "sent", "session_id", "started_at")
+    __slots__ = ("client", "headers", "heard_at", "outcome", "request", "sent", "session_id", "started_at")
 
     def __init__(self, request: Message, headers: Headers, client: Client) -> None:
         self.request = request
         self.headers = headers
         self.client = client
-        self.reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        self.outcome: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
         self.sent = False
         self.session_id = b""  # as the response names it
         self.started_at = self.heard_at = monotonic()
 
-    def settle(self, outcome: Message | Exception) -> None:
-        if self.reply.done():
+    def settle(self, outcome: Outcome | Exception) -> None:
+        if self.outcome.done():
             return
-        if isinstance(outcome, Message):
-            self.reply.set_result(outcome)
+        if isinstance(outcome, Exception):
+            self.outcome.set_exception(outcome)
         else:
-            self.reply.set_exception(outcome)
+            self.outcome.set_result(outcome)
 
 
 class OpenExchanges:
@@ -67,6 +68,13 @@ class OpenExchanges:
     def remove(self, exchange: Exchange) -> None:
         if self.by_key.get(exchange.request.key) is exchange:
             del self.by_key[exchange.request.key]
+
+    def in_progress(self, notice: Message) -> Exchange | None:
+        """The exchange whose progress a notification reports."""
+        if (token := notice.param("progressToken")) is None:
+            return None
+        exchanges = self.by_key.values()
+        return next((one for one in exchanges if one.request.param("_meta", "progressToken") == token), None)
 
     async def _watch_while_open(self) -> None:
         failures = 0

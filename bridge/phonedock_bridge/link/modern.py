@@ -9,9 +9,6 @@ from phonedock_bridge.wire import jsontext
 from phonedock_bridge.wire.http import Headers
 from phonedock_bridge.wire.message import Message
 
-HEADER_MISMATCH = -32020
-ERRORS = (HEADER_MISMATCH, -32021, -32022)
-
 _NAMED_BY = {
     "tools/call": "name",
     "prompts/get": "name",

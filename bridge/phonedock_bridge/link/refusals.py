@@ -1,28 +1,75 @@
 """What an HTTP error from a phone means."""
 
 import re
+from typing import NamedTuple
 
 from phonedock_bridge.wire import jsontext
 from phonedock_bridge.wire.faults import Interrupted, Unsent
-from phonedock_bridge.wire.http import Response
 from phonedock_bridge.wire.message import METHOD_NOT_FOUND, Message, from_phone
 
-_LOSS = (
-    r"not (?:been |yet )?initiali[sz]ed|uninitiali[sz]ed"
-    r"|(?:invalid|unknown|expired|no valid|no such|no active|missing|stale)[\w -]{0,20}session(?:.?id)?"
-    r"|session[^.]{0,60}?(?:not.found|expired|invalid|unknown|terminated|required|not exist|no longer)"
-)
-_MENTIONS_LOSS = re.compile(_LOSS, re.IGNORECASE)
-_SAYS_ONLY_LOSS = re.compile(rf"(?:bad request: )?(?:server )?(?:{_LOSS})\.?", re.IGNORECASE)
-_TRANSPORT_ERRORS = (-32000, -32001, -32600)
+_ABOUT_SESSIONS = re.compile("session|initiali[sz]|会话|初始化", re.IGNORECASE)
+_NOT_ABOUT_SESSIONS = (401, 403, 413, 421, 429)
+_NOT_FOUND_CODES = (METHOD_NOT_FOUND, -32602, -32002)  # a method, a tool or a resource
+_SHORTEST_WAIT_SECONDS = 0.05
 
 
-class SessionLost(Unsent):
-    """The phone refused the request for its session, before running it."""
+class Refusal(NamedTuple):
+    """A response with a status of 300 or more."""
+
+    status: int
+    body: bytes
+    location: bytes
+    retry_after: bytes
+
+    @property
+    def own_error(self) -> Message | None:
+        return next((reply for reply in from_phone(self.body) if isinstance(reply.error_code, int)), None)
+
+    @property
+    def retry_seconds(self) -> float:
+        """How long a 429 asks us to wait."""
+        milliseconds = jsontext.value(self.body, "error", "data", "retryAfterMs")
+        if isinstance(milliseconds, int) and 0 <= milliseconds < 10**9:
+            return max(milliseconds / 1000, _SHORTEST_WAIT_SECONDS)
+        if re.fullmatch(rb"\d{1,9}(\.\d+)?", self.retry_after):
+            return max(float(self.retry_after), _SHORTEST_WAIT_SECONDS)
+        return 1.0
 
 
-def _session_lost(url: str) -> SessionLost:
-    return SessionLost(
+Outcome = Message | Refusal
+
+
+def shows_loss(outcome: Outcome | None) -> bool:
+    """Whether the phone says, in the protocol's own way, that the session is gone."""
+    if not isinstance(outcome, Refusal) or outcome.status not in (404, 410):
+        return False
+    own = outcome.own_error
+    return not own or own.error_code not in _NOT_FOUND_CODES
+
+
+def hints_at_loss(outcome: Outcome) -> bool:
+    """Servers report a lost session with any status and in any words, but a tool may use them too."""
+    if isinstance(outcome, Message) and outcome.error is None:
+        return False
+    status, words = _gist(outcome)
+    return (400 <= status < 500 and status not in _NOT_ABOUT_SESSIONS) or bool(_ABOUT_SESSIONS.search(words))
+
+
+def alike(one: Outcome, other: Outcome) -> bool:
+    """Whether one gate refused both. Only a 4xx proves by itself that a request was not run."""
+    status = _gist(one)[0]
+    return _gist(other)[0] == status if 400 <= status < 500 else _gist(other) == _gist(one)
+
+
+def _gist(outcome: Outcome) -> tuple[int, str]:
+    if isinstance(outcome, Message):
+        return 200, str(jsontext.value(outcome.error, "message"))
+    own = outcome.own_error
+    return outcome.status, _gist(own)[1] if own else outcome.body.decode(errors="replace")
+
+
+def session_refused(url: str) -> Unsent:
+    return Unsent(
         "{url} keeps refusing the session.",
         "Restart the MCP server on the phone, and check the path in its address.",
         code="session_lost",
@@ -30,32 +77,11 @@ def _session_lost(url: str) -> SessionLost:
     )
 
 
-def check_session(reply: Message, url: str) -> None:
-    """Some servers report a lost session with status 200. A tool's own error must not pass for that."""
-    if reply.error_code in _TRANSPORT_ERRORS and _SAYS_ONLY_LOSS.fullmatch(
-        str(jsontext.value(reply.error, "message"))
-    ):
-        raise _session_lost(url)
-
-
-def retry_seconds(response: Response, body: bytes) -> float:
-    """How long a 429 asks us to wait."""
-    milliseconds = jsontext.value(body, "error", "data", "retryAfterMs")
-    if isinstance(milliseconds, int) and 0 <= milliseconds < 10**9:
-        return max(milliseconds / 1000, 0.05)
-    stated = response.header(b"retry-after")
-    return max(float(stated), 0.05) if re.fullmatch(rb"\d{1,9}(\.\d+)?", stated) else 1.0
-
-
-def explain(response: Response, body: bytes, request: Message, url: str, *, in_session: bool) -> Message:
-    """The phone's own JSON-RPC error, under the request's id. Anything else is raised.
-
-    A body is never quoted, since a server may echo the token in it.
-    """
-    status, text = response.status, body.decode(errors="replace")
-    own = next((message for message in from_phone(body) if message.error is not None), None)
-    if own and not isinstance(own.error_code, int):
-        own = None
+def reply_in(outcome: Outcome, request: Message, url: str) -> Message:
+    """The phone's own JSON-RPC reply, under the request's id. Any other refusal is raised."""
+    if isinstance(outcome, Message):
+        return outcome
+    status, own = outcome.status, outcome.own_error
     if status == 401:
         raise Unsent(
             "401 Unauthorized from {url}.",
@@ -63,48 +89,51 @@ def explain(response: Response, body: bytes, request: Message, url: str, *, in_s
             code="token_rejected",
             url=url,
         )
-    if status == 421 or (status == 403 and re.search(r"\bhost\b", text, re.IGNORECASE)):
+    if status == 421 or (status == 403 and re.search(rb"\bhost\b", outcome.body, re.IGNORECASE)):
         raise Unsent(
             "421 Misdirected Request from {url}.",
             "Use an address that the phone shows, and allow local network connections there.",
             code="host_refused",
             url=url,
         )
-    if in_session and status < 500:
-        gone = status in (404, 410) and not (own and own.error_code == METHOD_NOT_FOUND)
-        if gone or _MENTIONS_LOSS.search(text):
-            raise _session_lost(url)
     if own and (status < 500 or own.key == request.key):
         return own.with_id(request.id)
+    raise _plain_refusal(outcome, url)
+
+
+def _plain_refusal(refusal: Refusal, url: str) -> Unsent | Interrupted:
+    """A body that is not JSON-RPC is never quoted: it could be anything."""
+    status = refusal.status
     if status < 400:
-        raise Unsent(
+        return Unsent(
             "{url} redirects to {target}.",
             "Use that address instead if it is your phone's.",
             code="redirected",
             url=url,
-            target=response.header(b"location").decode("ascii", "replace").partition("?")[0][:200],
+            target=refusal.location.decode("ascii", "replace").partition("?")[0][:200],
         )
     if status == 404:
-        raise Unsent(
+        return Unsent(
             "404 Not Found from {url}.",
             "Check the path in the address, which is usually /mcp.",
             code="not_mcp",
             url=url,
         )
     if status == 413:
-        raise Unsent("413 Content Too Large from {url}.", "Send less at a time.", url=url)
+        return Unsent("413 Content Too Large from {url}.", "Send less at a time.", url=url)
     if status == 429:
-        raise Unsent("429 Too Many Requests from {url}.", "Wait a minute and try again.", url=url)
+        return Unsent("429 Too Many Requests from {url}.", "Wait a minute and try again.", url=url)
     if status < 500:
-        raise Unsent(
+        return Unsent(
             "{url} refused the request with HTTP status {status}.",
             "Check the address and the MCP server's settings on the phone.",
             url=url,
             status=status,
         )
-    raise Interrupted(
+    return Interrupted(
         "{url} failed with HTTP status {status}.",
         "The request may have run, so check the phone before repeating it.",
+        code="server_error",
         url=url,
         status=status,
     )

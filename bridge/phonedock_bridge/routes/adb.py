@@ -74,17 +74,21 @@ class Adb:
     async def ready_device(self, serial: str | None) -> str:
         """The serial of that device, or of the only one, if it can be used now."""
         devices = [device for device in await self.devices() if serial in (None, device.serial)]
-        ready = [device for device in devices if device.state == READY]
-        if len(ready) > 1:
+        # One that awaits its owner's consent counts, or its token would go to the other.
+        present = [device for device in devices if device.state != "offline"]
+        if len(present) > 1:
             raise Unsent(
                 "Several phones are plugged in: {serials}.",
                 "Pass --serial with the one to use.",
                 code="several_devices",
-                serials=", ".join(device.serial for device in ready),
+                serials=", ".join(device.serial for device in present),
             )
-        if not ready:
-            raise _trouble(devices[0].state if devices else "not found")
-        return ready[0].serial
+        if not devices:
+            raise _trouble("not found")
+        device = (present or devices)[0]
+        if device.trouble:
+            raise device.trouble
+        return device.serial
 
     def dialer(self, serial: str) -> dial.Dial:
         """Reaches the port of an address on the phone's own loopback."""

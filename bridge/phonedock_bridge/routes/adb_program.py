@@ -22,7 +22,7 @@ _USUAL_FOLDERS = {
 def find_adb(chosen: str | None = None) -> str | None:
     """The person's own adb comes before adbutils' copy, so that two versions do not fight."""
     if chosen:
-        return shutil.which(chosen)
+        return shutil.which(os.path.expanduser(chosen))
     sdks = filter(None, map(os.environ.get, ("ANDROID_HOME", "ANDROID_SDK_ROOT")))
     adbutils = find_spec("adbutils")  # not imported: that takes 0.1 s and 12 MB
     folders: list[str | Path] = [

@@ -19,6 +19,16 @@ BUFFER_BYTES = 256 << 10
 _NEXT_ADDRESS_SECONDS = 0.1
 # Each system has some of these. A peer that vanished is given up after about 20 s.
 _KEEPALIVE = {"TCP_KEEPIDLE": 8, "TCP_KEEPALIVE": 8, "TCP_KEEPINTVL": 3, "TCP_KEEPCNT": 4}
+# Keep-alive rests while a request is unacknowledged, and the system would resend it for a quarter of an hour.
+_UNACKNOWLEDGED = {
+    "linux": {18: 22_000},  # TCP_USER_TIMEOUT, in milliseconds
+    "darwin": {0x80: 22},  # TCP_RXT_CONNDROPTIME
+    "win32": {5: 22},  # TCP_MAXRT
+}
+_TCP_OPTIONS = {
+    **{getattr(socket, name): setting for name, setting in _KEEPALIVE.items() if hasattr(socket, name)},
+    **_UNACKNOWLEDGED.get(sys.platform, {}),
+}
 
 
 async def dial_tcp(address: Address) -> Streams:
@@ -30,9 +40,8 @@ async def dial_tcp(address: Address) -> Streams:
     connection = writer.get_extra_info("socket")
     with suppress(OSError):
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, setting in _KEEPALIVE.items():
-            if hasattr(socket, name):
-                connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), setting)
+        for option, setting in _TCP_OPTIONS.items():
+            connection.setsockopt(socket.IPPROTO_TCP, option, setting)
     return reader, writer
 
 
@@ -54,7 +63,7 @@ def refused(address: Address) -> Unsent:
 
 
 def _cannot_connect(address: Address, error: Exception) -> Unsent:
-    number = getattr(error, "errno", None)
+    number = getattr(error, "errno", None) or 0
     # When every address of a name fails, asyncio keeps only the text of each error.
     if isinstance(error, ConnectionRefusedError) or f"[Errno {errno.ECONNREFUSED}]" in str(error):
         return refused(address)
@@ -62,8 +71,10 @@ def _cannot_connect(address: Address, error: Exception) -> Unsent:
         reason = "ENOTFOUND"
     elif isinstance(error, TimeoutError):
         reason = "ETIMEDOUT"
+    elif number in errno.errorcode and number != errno.EINVAL:  # Windows' own codes all become EINVAL
+        reason = errno.errorcode[number].removeprefix("WSA")
     else:
-        reason = errno.errorcode.get(number or errno.EHOSTUNREACH, "EHOSTUNREACH").removeprefix("WSA")
+        reason = "EHOSTUNREACH"
     if sys.platform == "darwin" and reason == "EHOSTUNREACH":
         return Unsent(
             "Cannot reach {url} ({reason}).",

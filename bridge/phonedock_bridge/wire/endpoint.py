@@ -21,8 +21,7 @@ _IDLE_SECONDS = 4.0
 _MOST_IDLE = 32
 _PROBE_SECONDS = 7.0
 _PROBE_BODY = b'{"jsonrpc":"2.0","id":0,"method":"ping"}'
-_HASTY_CLOSE_SECONDS = 0.25
-_NO_REUSE_SECONDS = 60.0
+_SHORTEST_SECRET_BYTES = 8
 
 
 class Probe(NamedTuple):
@@ -59,6 +58,16 @@ def authorization(token: str | None) -> Headers:
     return [(b"Authorization", b"Bearer " + token.encode())] if token else []
 
 
+class _Refusal(Response):
+    """A server may quote the token in its error, and the client would write that to its log."""
+
+    secret = b""
+
+    async def read(self, limit: int = 64 << 10) -> bytes:
+        body = await super().read(limit)
+        return body.replace(self.secret, b"[token]") if len(self.secret) >= _SHORTEST_SECRET_BYTES else body
+
+
 class _Idle(NamedTuple):
     connection: Connection
     since: float  # by the wall clock, which keeps running while the computer sleeps
@@ -87,7 +96,8 @@ class Endpoint:
         ]
         self._idle: list[_Idle] = []
         self._sweep: asyncio.TimerHandle | None = None
-        self._no_reuse_until = 0.0
+        # Some servers close after each response without saying so. The first attempt at reuse tells.
+        self._keeps_connections: bool | None = None
 
     async def send(
         self, method: bytes, headers: Headers = (), body: Body = b"", *, target: str | None = None
@@ -113,13 +123,18 @@ class Endpoint:
         idle = self._take_idle()
         connection = idle.connection if idle else await self._admitted_connection()
         try:
-            return await self._exchange(connection, method, target, headers, body, self._release)
+            response = await self._exchange(connection, method, target, headers, body, self._release)
         except Interrupted:
-            if idle and time.time() - idle.since < _HASTY_CLOSE_SECONDS:
-                # Some servers close after each response without saying so.
-                self._no_reuse_until = time.monotonic() + _NO_REUSE_SECONDS
+            if idle:
+                self._note_closed()
             self.close()
             raise
+        if idle:
+            self._keeps_connections = True
+        return response
+
+    def _note_closed(self) -> None:
+        self._keeps_connections = bool(self._keeps_connections)
 
     async def _exchange(
         self,
@@ -137,7 +152,11 @@ class Endpoint:
         except BaseException:
             connection.close()
             raise
-        return Response(head, connection, release)
+        if head.status_code < 300:
+            return Response(head, connection, release)
+        refusal = _Refusal(head, connection, release)
+        refusal.secret = dict(headers).get(b"Authorization", b"").removeprefix(b"Bearer ")
+        return refusal
 
     async def probe(self) -> Probe:
         """Always on a new connection, so that it shows whether the phone is there now."""
@@ -216,13 +235,15 @@ class Endpoint:
     def _take_idle(self) -> _Idle | None:
         while self._idle:
             idle = self._idle.pop()
-            if idle.connection.is_open and abs(time.time() - idle.since) < _IDLE_SECONDS:
-                return idle
+            if abs(time.time() - idle.since) < _IDLE_SECONDS:
+                if idle.connection.is_open:
+                    return idle
+                self._note_closed()
             idle.connection.close()
         return None
 
     def _release(self, connection: Connection) -> None:
-        if len(self._idle) < _MOST_IDLE and time.monotonic() > self._no_reuse_until and connection.recycle():
+        if len(self._idle) < _MOST_IDLE and self._keeps_connections is not False and connection.recycle():
             self._idle.append(_Idle(connection, time.time()))
             self._sweep = self._sweep or asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._expire)
         else:

@@ -1,5 +1,6 @@
 """One JSON-RPC message: its bytes, and just enough of its envelope to route it."""
 
+from codecs import BOM_UTF8
 from collections.abc import Hashable
 from itertools import count
 from typing import Any, Self
@@ -16,6 +17,8 @@ META_VERSION = "io.modelcontextprotocol/protocolVersion"
 META_CLIENT = "io.modelcontextprotocol/clientInfo"
 CANCELLED = "notifications/cancelled"
 INITIALIZED = "notifications/initialized"
+LISTS = ("tools/list", "prompts/list", "resources/list", "resources/templates/list")
+CHANGING_LISTS = ("tools", "prompts", "resources")
 
 _own_ids = count(1)
 
@@ -106,8 +109,14 @@ class Message:
         return self.answered(jsontext.encode(result))
 
 
+def list_changed(kind: str) -> Message:
+    return Message.notification(f"notifications/{kind}/list_changed")
+
+
 def from_phone(text: Bytes) -> list[Message]:
     """The JSON-RPC messages in a body or event. Whatever is not one never reaches the client."""
+    if text.startswith(BOM_UTF8):  # noqa: FURB188 (removeprefix would copy every bytearray)
+        text = text[len(BOM_UTF8) :]
     try:
         if text[:64].lstrip().startswith(b"["):
             return [message for part in jsontext.elements(text) for message in from_phone(bytes(part))]
