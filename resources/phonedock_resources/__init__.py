@@ -1,1 +1,6 @@
-"""Icons and translations, as a package so that they travel with every kind of install."""
+"""Icons and translations."""
+
+from pathlib import Path
+
+ICONS = Path(__file__).parent / "icons"
+TRANSLATIONS = Path(__file__).parent / "translations"

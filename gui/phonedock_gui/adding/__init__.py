@@ -1,0 +1,1 @@
+"""Adding a phone, step by step: find it, get its token, choose the apps. Replacing a token is step two."""

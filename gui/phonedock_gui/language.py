@@ -1,0 +1,44 @@
+"""Translation. `scripts/translations` collects the literals given to `tr`, `Problem` and `Advice`."""
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+
+from phonedock_bridge.api.views import Advice
+from phonedock_resources import TRANSLATIONS
+
+CONTEXT = "Phonedock"
+
+
+def follow(locale: QLocale) -> list[QTranslator]:
+    """Installs the first of the person's languages that we have. English needs no translator."""
+    known = (QLocale.Language.English, QLocale.Language.Chinese)
+    spoken = (QLocale(name).language() for name in locale.uiLanguages())
+    if next((language for language in spoken if language in known), None) != QLocale.Language.Chinese:
+        return []
+    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    translators = []
+    for name, folder in (("qtbase_zh_CN", qt_folder), ("zh_CN", str(TRANSLATIONS))):
+        translator = QTranslator(QCoreApplication.instance())
+        if translator.load(name, folder):
+            QCoreApplication.installTranslator(translator)
+            translators.append(translator)
+    return translators
+
+
+def translated(template: str) -> str:
+    return QCoreApplication.translate(CONTEXT, template) if template else ""
+
+
+def tr(template: str, /, **values: object) -> str:
+    return translated(template).format_map(values)
+
+
+def cause(advice: Advice) -> str:
+    return translated(advice.cause).format_map(advice.values)
+
+
+def remedy(advice: Advice) -> str:
+    return translated(advice.remedy).format_map(advice.values)
+
+
+def in_full(advice: Advice) -> str:
+    return tr("{cause} {remedy}", cause=cause(advice), remedy=remedy(advice)).strip()

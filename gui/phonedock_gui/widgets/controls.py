@@ -1,0 +1,130 @@
+"""Buttons, menus, switches and fields."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy
+
+from phonedock_gui import theme
+from phonedock_gui.language import tr
+
+Look = Literal["plain", "primary", "danger", "quiet", "link", "nav"]
+
+_INKS: dict[str, theme.Color] = {"primary": "white", "link": "accent", "danger": "bad"}
+_COPIED_MS = 2000
+
+
+class Action(NamedTuple):
+    text: str
+    run: Callable[[], object]
+    checked: bool | None = None  # in a menu of alternatives
+
+
+def literal(text: str) -> str:
+    """Buttons and menus take "&" to mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+class Button(QPushButton):
+    def __init__(
+        self, text: str, run: Callable[[], object] | None = None, look: Look = "plain", icon: str = ""
+    ) -> None:
+        super().__init__()
+        self._icon = icon
+        self.setProperty("look", look)
+        self.relabel(text, icon)
+        self.setAutoDefault(True)  # Enter presses the button that has the keyboard
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if look != "nav":
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        if run:
+            self.clicked.connect(lambda: run())
+
+    def relabel(self, text: str, icon: str = "") -> None:
+        self._icon = icon
+        gap = ("  " if self.property("look") == "nav" else " ") if icon else ""
+        self.setText(gap + literal(text))
+        self.setAccessibleName(text)
+        self._tint()
+
+    def icon_only(self) -> "Button":
+        self.setText("")
+        return self
+
+    def with_menu(self, actions: Iterable[Action | None]) -> "Button":
+        menu = QMenu(self)
+        fill_menu(menu, actions)
+        self.setMenu(menu)
+        return self
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._tint()
+        super().changeEvent(event)
+
+    def _tint(self) -> None:
+        if self._icon:
+            ink = theme.color(_INKS.get(self.property("look"), "muted"))
+            self.setIcon(theme.icon(self._icon, ink, (16, 32, 48)))
+
+
+def drop_down(text: str, actions: Iterable[Action | None]) -> Button:
+    button = Button(text, icon="down").with_menu(actions)
+    button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
+    return button
+
+
+def fill_menu(menu: QMenu, actions: Iterable[Action | None]) -> None:
+    """None is a separator."""
+    for action in actions:
+        if action is None:
+            menu.addSeparator()
+            continue
+        item = menu.addAction(literal(action.text))
+        item.setCheckable(action.checked is not None)
+        item.setChecked(bool(action.checked))
+        item.triggered.connect(lambda _=False, run=action.run: run())
+
+
+def copy(text: str, button: Button) -> None:
+    """The button says that it worked."""
+    QApplication.clipboard().setText(text)
+    label = button.accessibleName()
+    button.setText(tr("Copied"))
+    QTimer.singleShot(_COPIED_MS, button, lambda: button.relabel(label))
+
+
+class Switch(QCheckBox):
+    """A check box to the keyboard and to screen readers."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedSize(QSize(46, 28))
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        track = QRectF(3, 3, 40, 22)
+        with QPainter(self) as painter:
+            if self.hasFocus():
+                theme.draw_rounded(painter, QRectF(self.rect()), theme.color("accent", 0.45), 14)
+            theme.draw_rounded(
+                painter, track, theme.color("fill") if self.isChecked() else theme.color("text", 0.3), 11
+            )
+            theme.draw_rounded(
+                painter, QRectF(24 if self.isChecked() else 6, 6, 16, 16), theme.color("white"), 8
+            )
+
+
+def field(name: str, placeholder: str = "", *, secret: bool = False) -> QLineEdit:
+    line = QLineEdit()
+    line.setAccessibleName(name)
+    line.setPlaceholderText(placeholder)
+    if secret:
+        line.setEchoMode(QLineEdit.EchoMode.Password)
+    return line
