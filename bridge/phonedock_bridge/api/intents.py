@@ -89,9 +89,14 @@ class Forget(Intent[None], frozen=True):
 
 
 class ConfirmMove(Intent[PhoneView], frozen=True):
-    """The person says that the device described in the phone's "moved" advice is theirs."""
+    """The person says that the device described in the phone's "moved" advice is theirs.
+
+    `key` is that advice's value "key", which `Ignore` takes for "not mine". If the device has not been
+    described yet, or is another by now, the refusal is the new advice, with the code "moved".
+    """
 
     phone: str
+    key: str | None = None
 
 
 class Pause(Intent[None], frozen=True):

@@ -1,129 +1,117 @@
-"""Adding a phone and replacing its token. Nothing stored is replaced until the phone has accepted it."""
+"""Adds a phone, or gives it a new token or address. Nothing stored is replaced until the phone has agreed."""
 
-import asyncio
-import os
 from contextlib import closing, suppress
-from itertools import count
 
 from msgspec import structs
 
 from phonedock_bridge import kinds
-from phonedock_bridge.api.intents import AddPhone, ReplaceToken
+from phonedock_bridge.api.intents import AddPhone, ConfirmMove, ReplaceToken
 from phonedock_bridge.api.views import PhoneView
+from phonedock_bridge.handoff.inbox import Inbox
+from phonedock_bridge.hub import drafts, naming, vetting
 from phonedock_bridge.hub.hub import Hub
 from phonedock_bridge.hub.phone import Phone
 from phonedock_bridge.hub.remembered import Remembered
-from phonedock_bridge.hub.routes import Routes
-from phonedock_bridge.hub.store import NetworkRoute, SavedPhone, UsbRoute
-from phonedock_bridge.hub.wording import LONGEST_NAME, for_person, plain_name, token_missing
-from phonedock_bridge.pasted import Pasted, read_pasted
+from phonedock_bridge.hub.routes import UNMET, Routes
+from phonedock_bridge.hub.store import SavedPhone
+from phonedock_bridge.hub.wording import for_person, token_missing
 from phonedock_bridge.problem import Problem
-from phonedock_bridge.wire.address import DEFAULT_URL, Address
-from phonedock_bridge.wire.faults import Unsent
-
-_CHECK_SECONDS = 30.0
+from phonedock_bridge.wire.address import Address
 
 
 async def add_phone(hub: Hub, intent: AddPhone) -> PhoneView:
-    pasted = read_pasted(intent.pasted)
-    draft = _draft(intent, pasted)
+    draft, token = drafts.draft_of(hub, intent)
     remembered = None
     try:
-        draft = await _identify(draft, intent, pasted)
-        draft, remembered = await _inspect(draft, pasted.token)
+        draft, wants_token = await vetting.identify(draft, intent.kind)
+        token = None if draft.kind == "serverkit" else token  # it has none, whatever was on the clipboard
+        if wants_token and not token:
+            raise token_missing(draft.name or kinds.KINDS[draft.kind].title)
+        draft, remembered = await vetting.inspect(draft, token)
     except Problem as problem:
-        if not intent.even_if_off or (problem.code == "token_missing" and not _on_same_route(hub, draft)):
-            raise for_person(problem, draft.name or _where(draft)) from None
+        if problem.code == "token_missing":
+            known = await _already_saved(hub, draft, intent, None)
+            goes_on = bool(known and (known.saved.has_token or intent.even_if_off))
+        else:
+            goes_on = intent.even_if_off
+        if not goes_on:
+            raise for_person(problem, draft.name or vetting.where(draft)) from None
     async with hub.enrolling:
-        if known := await _already_saved(hub, draft, intent, pasted.token if remembered else None):
-            return await _update(known, draft, pasted.token, remembered)
-        return await _save(hub, draft, intent, pasted.token, remembered)
+        if phone := await _already_saved(hub, draft, intent, token if remembered else None):
+            await _update(phone, draft, token, remembered)
+        else:
+            phone = await _save(hub, draft, intent, token, remembered)
+    hub.part(Inbox).discard(intent.handoff)
+    return phone.view()
 
 
 async def replace_token(hub: Hub, intent: ReplaceToken) -> PhoneView:
-    phone = hub.phone(intent.phone)
-    if not (token := read_pasted(intent.pasted).token):
+    phone, pasted = hub.phone(intent.phone), drafts.given(hub, intent)
+    if not pasted.token:
         raise Problem("There is no token in that text.", "Copy the token on the phone and paste it again.")
+    if not phone.answers:
+        with suppress(Problem):
+            await phone.probe()  # follows it, if it has moved too
+    draft = structs.replace(phone.saved, fingerprint=pasted.fingerprint or phone.saved.fingerprint)
+    if vouched_for := phone.whereabouts.vouched_for:
+        draft = structs.replace(draft, network=vouched_for.route)
+    await _check_and_update(phone, draft, pasted.token)
+    hub.part(Inbox).discard(intent.handoff)
+    return phone.view()
+
+
+async def confirm_move(hub: Hub, intent: ConfirmMove) -> PhoneView:
+    phone = hub.phone(intent.phone)
+    whereabouts = phone.whereabouts
+    if not (offer := whereabouts.offer):
+        try:
+            await phone.probe()
+        except Problem as problem:
+            raise for_person(problem, phone.saved.name) from None
+        return phone.view()
+    if intent.key not in (None, offer.key):
+        raise whereabouts.question(offer)
+    token = await hub.vault.get(phone.saved.id) if phone.saved.has_token else None
+    left = phone.routes
     try:
-        checked, remembered = await _inspect(phone.saved, token)
+        await _check_and_update(phone, structs.replace(phone.saved, network=offer.route), token)
+    except Problem as problem:
+        if problem.code not in ("token_rejected", "token_missing"):
+            raise
+        whereabouts.vouched_for = offer
+        raise Problem(
+            "That device does not accept the token of {phone}, so the old address stays.",
+            "If it is your phone, copy its token again and replace it in Phonedock.",
+            code="token_rejected",
+            phone=phone.saved.name,
+        ) from None
+    left.cut_network()
+    return phone.view()
+
+
+async def _check_and_update(phone: Phone, draft: SavedPhone, token: str | None) -> None:
+    try:
+        checked, remembered = await vetting.inspect(draft, token)
     except Problem as problem:
         raise for_person(problem, phone.saved.name) from None
-    return await _update(phone, checked, token, remembered)
+    async with phone.hub.enrolling:
+        await _update(phone, checked, token, remembered)
 
 
-def checked_name(hub: Hub, text: str, owner: Phone | None = None) -> str:
-    if not (name := plain_name(text)) or len(text.strip()) > LONGEST_NAME:
-        raise Problem("A phone's name has 1 to {most} characters.", "Choose another.", most=LONGEST_NAME)
-    if hub.named(name) not in (None, owner):
-        raise Problem(
-            "Another phone is already called {name}.", "Choose another name.", code="name_taken", name=name
-        )
-    return name
-
-
-def _draft(intent: AddPhone, pasted: Pasted) -> SavedPhone:
-    url, by_usb = intent.url or pasted.url, bool(intent.serial or intent.single_device)
-    if not (url or by_usb):
-        raise Problem(
-            "Phonedock needs the phone's address.",
-            "Give one such as http://192.168.1.23:9637/mcp, or plug the phone in and choose it.",
-            code="address_missing",
-        )
-    address = Address.parse(url or DEFAULT_URL)
-    on_phone = address if address.is_loopback else address._replace(host="127.0.0.1")
-    return SavedPhone(
-        id=os.urandom(6).hex(),
-        name=plain_name(intent.name or pasted.name or ""),
-        kind=intent.kind or "generic",
-        usb=UsbRoute(on_phone.url, intent.serial, intent.adb) if by_usb else None,
-        network=None if by_usb and address.is_loopback else NetworkRoute(address.url),
-        fingerprint=intent.fingerprint or pasted.fingerprint,
-        protocol=intent.protocol,
-    )
-
-
-def _where(draft: SavedPhone) -> str:
-    return Address.parse(draft.network.url).authority if draft.network else "USB"
-
-
-async def _identify(draft: SavedPhone, intent: AddPhone, pasted: Pasted) -> SavedPhone:
-    """Finds the phone's kind, before any token is sent."""
-    with closing(Routes(draft)) as routes:
-        probe = await routes.probe()
-    kind = kinds.recognise(probe)
-    if intent.kind and (proof := kinds.KINDS[intent.kind].proof) and not proof(probe):
-        raise Problem(
-            "The server at {where} does not answer as {kind}.",
-            "Check the address, or let Phonedock detect the kind.",
-            where=_where(draft),
-            kind=kinds.KINDS[intent.kind].title,
-        )
-    if probe.status == 401 and not pasted.token:
-        raise token_missing(draft.name or kind.title)
-    usb, network = routes.met
-    return structs.replace(draft, kind=intent.kind or kind.name, usb=usb, network=network)
-
-
-async def _inspect(phone: SavedPhone, token: str | None) -> tuple[SavedPhone, Remembered]:
-    kind = kinds.KINDS[phone.kind]
-    with closing(Routes(phone, kind.proof, token)) as routes:
-        try:
-            async with asyncio.timeout(_CHECK_SECONDS):
-                remembered = await kind.inspect(routes, phone)
-        except TimeoutError:
-            raise Unsent("The phone took too long to answer.", "Try again.", code="silent") from None
-        except Problem as problem:
-            raise (
-                token_missing(phone.name or kind.title)
-                if problem.code == "token_rejected" and not token
-                else problem
-            ) from None
-    usb, network = routes.met
-    return structs.replace(phone, usb=usb, network=network), remembered
-
-
-def _on_same_route(hub: Hub, draft: SavedPhone) -> list[Phone]:
-    return [phone for phone in hub.phones.values() if _share_a_route(phone.saved, draft)]
+async def _already_saved(hub: Hub, draft: SavedPhone, intent: AddPhone, accepted: str | None) -> Phone | None:
+    """A name that the person chose and that no such phone has makes a second entry on purpose."""
+    phones = list(hub.phones.values())
+    if intent.name and not intent.even_if_off:
+        phones = [phone for phone in phones if phone is hub.named(intent.name)]
+    if known := next((phone for phone in phones if _share_a_route(phone.saved, draft)), None):
+        return known
+    for phone in phones if accepted else ():
+        with suppress(Problem):
+            # Tokens are compared here, and none is sent to find out.
+            same_token = phone.saved.has_token and await hub.vault.get(phone.saved.id) == accepted
+            if same_token and not await _is_elsewhere(phone, draft):
+                return phone
+    return None
 
 
 def _share_a_route(one: SavedPhone, other: SavedPhone) -> bool:
@@ -131,57 +119,54 @@ def _share_a_route(one: SavedPhone, other: SavedPhone) -> bool:
         return True
     if not (one.network and other.network):
         return False
-    if one.network.hardware_address and other.network.hardware_address:
-        same_server = Address.parse(one.network.url)[2:] == Address.parse(other.network.url)[2:]
-        return same_server and one.network.hardware_address == other.network.hardware_address
-    return one.network.url == other.network.url
+    hardware = (one.network.hardware_address, other.network.hardware_address)
+    if None in hardware or UNMET in hardware:
+        return one.network.url == other.network.url
+    same_server = Address.parse(one.network.url)[2:] == Address.parse(other.network.url)[2:]
+    return hardware[0] == hardware[1] and (same_server or one.kind == other.kind != "generic")
 
 
-async def _already_saved(hub: Hub, draft: SavedPhone, intent: AddPhone, accepted: str | None) -> Phone | None:
-    """A name that the person chose and that no such phone has makes a second entry on purpose."""
-    candidates = _on_same_route(hub, draft)
-    if accepted and not candidates:
-        # The same token by the other route is the same phone. Nothing is sent to find that out.
-        for phone in list(hub.phones.values()):
-            saved = phone.saved
-            if saved.has_token and not ((saved.usb and draft.usb) or (saved.network and draft.network)):
-                with suppress(Problem):
-                    candidates += [phone] * (await hub.vault.get(saved.id) == accepted)
-    if intent.name and not intent.even_if_off:
-        return next((phone for phone in candidates if phone is hub.named(intent.name)), None)
-    return next(iter(candidates), None)
+async def _is_elsewhere(phone: Phone, draft: SavedPhone) -> bool:
+    """Importing settings copies a token to a second phone, so the same token alone is not the same phone."""
+    saved = phone.saved
+    if saved.usb and draft.usb and saved.usb.serial:
+        return saved.usb.serial != draft.usb.serial
+    if saved.network and draft.network:
+        with closing(Routes(structs.replace(saved, usb=None), phone.kind.proof)) as routes, suppress(Problem):
+            await routes.probe()
+            return True
+    return False
 
 
-async def _update(
-    phone: Phone, met: SavedPhone, token: str | None, remembered: Remembered | None
-) -> PhoneView:
+async def _update(phone: Phone, met: SavedPhone, token: str | None, remembered: Remembered | None) -> None:
     """`remembered` is None when the phone could not be checked: then only a gap is filled."""
+    phone.check_saved()
     if token and (remembered or not phone.saved.has_token):
         await phone.hub.vault.set(phone.saved.id, token)
         phone.change(has_token=True)
     if remembered:
         saved = phone.saved
+        is_unmet = met.network and met.network.hardware_address == UNMET
+        phone.kind = kinds.KINDS[met.kind]  # a phone that was saved while off had none to show
         phone.change(
+            kind=met.kind,
             usb=met.usb or saved.usb,
-            network=met.network or saved.network,
-            fingerprint=met.fingerprint or saved.fingerprint,
+            network=(saved.network or met.network) if is_unmet else (met.network or saved.network),
+            fingerprint=met.fingerprint,
             protocol=met.protocol or saved.protocol,
         )
         if remembered.tools:
             phone.memory.keep(remembered)
         phone.checked()
-    return phone.view()
 
 
 async def _save(
     hub: Hub, draft: SavedPhone, intent: AddPhone, token: str | None, remembered: Remembered | None
-) -> PhoneView:
+) -> Phone:
     if intent.name is not None and not intent.even_if_off:
-        name = checked_name(hub, intent.name)
+        name = naming.checked_name(hub, intent.name)
     else:
-        base = (draft.name or kinds.KINDS[draft.kind].title)[: LONGEST_NAME - 5]
-        names = (base if number == 1 else f"{base} {number}" for number in count(1))
-        name = next(name for name in names if not hub.named(name))
+        name = naming.free_name(hub, draft.name or _found_name(hub, draft) or kinds.KINDS[draft.kind].title)
     if token:
         await hub.vault.set(draft.id, token)
     try:
@@ -193,4 +178,10 @@ async def _save(
     if remembered:
         phone.memory.keep(remembered)
         phone.checked()
-    return phone.view()
+    return phone
+
+
+def _found_name(hub: Hub, draft: SavedPhone) -> str | None:
+    """What the list of found phones calls it."""
+    places = {draft.usb and draft.usb.serial, draft.network and draft.network.url} - {None}
+    return next((found.name for found in hub.found() if (found.serial or found.url) in places), None)

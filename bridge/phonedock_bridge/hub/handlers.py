@@ -5,15 +5,18 @@ import os
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import cache
-from typing import Any, Union
+from typing import TYPE_CHECKING, Any, Union
 
 import msgspec
 
 from phonedock_bridge.api import intents
-from phonedock_bridge.api.views import Access, PhoneView, Snapshot
-from phonedock_bridge.hub import diagnosis, enrolment
+from phonedock_bridge.api.views import Access, Found, HandoffView, PhoneView, Snapshot
+from phonedock_bridge.hub import diagnosis, enrolment, naming
 from phonedock_bridge.hub.hub import Hub
 from phonedock_bridge.problem import Problem
+
+if TYPE_CHECKING:
+    from phonedock_bridge.discovery.scout import Scout
 
 _LOOK_SECONDS = 1.0
 
@@ -26,17 +29,47 @@ async def _look(hub: Hub, intent: intents.Look) -> Snapshot:
 
 
 async def _watch(hub: Hub, intent: intents.Watch) -> AsyncGenerator[Snapshot, None]:
+    def snapshot() -> Snapshot:
+        with suppress(Problem):
+            for phone in hub.phones.values():
+                phone.watch()
+        return hub.snapshot()
+
     async with aclosing(hub.board.watch()) as changes:
-        async for _ in changes:
-            with suppress(Problem):
-                for phone in hub.phones.values():
-                    phone.watch()
-            yield hub.snapshot()
+        await anext(changes)
+        yield snapshot()  # the window does not wait for discovery to load
+        with _scout(hub).looking():
+            async for _ in changes:
+                yield snapshot()
+
+
+def _scout(hub: Hub) -> "Scout":
+    from phonedock_bridge.discovery.scout import Scout
+
+    return hub.part(Scout)
+
+
+def _search(hub: Hub, intent: intents.Search) -> AsyncGenerator[tuple[Found, ...], None]:
+    return _scout(hub).search()
+
+
+def _hand_off(hub: Hub, intent: intents.Handoff) -> AsyncGenerator[HandoffView, None]:
+    from phonedock_bridge.handoff.offer import hand_off
+
+    return hand_off(hub, intent)
+
+
+async def _ignore(hub: Hub, intent: intents.Ignore) -> None:
+    hub.store.change(ignored=tuple(dict.fromkeys((*hub.store.stored.ignored, intent.key))))
+    for phone in hub.phones.values():
+        if phone.answers is False:
+            phone.look()  # it may have been asking about that device
+    hub.board.changed()
 
 
 async def _rename(hub: Hub, intent: intents.Rename) -> PhoneView:
     phone = hub.phone(intent.phone)
-    phone.change(name=enrolment.checked_name(hub, intent.name, phone))
+    phone.change(name=naming.checked_name(hub, intent.name, phone))
     return phone.view()
 
 
@@ -80,6 +113,8 @@ _SINGLE: dict[type, Callable[[Hub, Any], Awaitable[object]]] = {
     intents.Look: _look,
     intents.AddPhone: enrolment.add_phone,
     intents.ReplaceToken: enrolment.replace_token,
+    intents.ConfirmMove: enrolment.confirm_move,
+    intents.Ignore: _ignore,
     intents.Rename: _rename,
     intents.Forget: _forget,
     intents.Pause: _pause,
@@ -90,6 +125,8 @@ _SINGLE: dict[type, Callable[[Hub, Any], Awaitable[object]]] = {
 }
 _STREAMS: dict[type, Callable[[Hub, Any], AsyncGenerator[object, None]]] = {
     intents.Watch: _watch,
+    intents.Search: _search,
+    intents.Handoff: _hand_off,
 }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from phonedock_bridge import desktop, kinds
-from phonedock_bridge.api.views import Advice, Snapshot
+from phonedock_bridge.api.views import Advice, Found, Snapshot
 from phonedock_bridge.client import Client
 from phonedock_bridge.hub.activity import Activity
 from phonedock_bridge.hub.attendant import App, Attendant
@@ -33,10 +33,11 @@ class Hub:
         self.activity = Activity(self.board)
         self.questions = Questions(self.board)
         self.enrolling = asyncio.Lock()
+        self.found: Callable[[], tuple[Found, ...]] = tuple  # until discovery is loaded
         self._parts: dict[object, Any] = {}
 
     def part(self, make: Callable[["Hub"], Part]) -> Part:
-        """The one `make(hub)` of this hub: state that a kind of phone shares between its clients."""
+        """The one `make(hub)` of this hub: state that is loaded only when it is needed."""
         if make not in self._parts:
             self._parts[make] = make(self)
         return cast(Part, self._parts[make])
@@ -70,9 +71,10 @@ class Hub:
         return phone
 
     async def forget(self, phone: Phone) -> None:
-        if phone.saved.has_token:
-            await self.vault.delete(phone.saved.id)
-        self.store.remove(phone.saved.id)
+        async with self.enrolling:  # or a token that is being replaced would stay behind
+            if phone.saved.has_token:
+                await self.vault.delete(phone.saved.id)
+            self.store.remove(phone.saved.id)
         self.phones.pop(phone.saved.id, None)
         phone.forgotten = True
         phone.memory.erase()
@@ -92,6 +94,7 @@ class Hub:
         return Snapshot(
             phones=tuple(phone.view() for phone in self.phones.values()),
             paused=stored.paused,
+            found=self.found(),
             questions=self.questions.waiting,
             notices=self.board.notices,
             activity=self.activity.calls,

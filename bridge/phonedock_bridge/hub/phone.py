@@ -2,8 +2,10 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import structs
 
@@ -22,10 +24,14 @@ from phonedock_bridge.wire.http import Body, Headers, Response
 if TYPE_CHECKING:
     from phonedock_bridge.hub.attendant import Attendant
     from phonedock_bridge.hub.hub import Hub
+    from phonedock_bridge.hub.whereabouts import Whereabouts
+
+T = TypeVar("T")
 
 _WATCH_SECONDS = 15.0
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 5.0
+_ROUTE_FIELDS = ("usb", "network", "fingerprint", "kind")
 
 
 class Phone:
@@ -49,18 +55,22 @@ class Phone:
     def url(self) -> str:
         return self.routes.url
 
+    @cached_property
+    def whereabouts(self) -> "Whereabouts":
+        from phonedock_bridge.hub.whereabouts import Whereabouts
+
+        return Whereabouts(self, self._tasks)
+
     async def send(
         self, method: bytes, headers: Headers = (), body: Body = b"", *, target: str | None = None
     ) -> Response:
         headers = [*authorization(await self._token()), *headers]
-        try:
-            response = await self.routes.send(method, headers, body, target=target)
-        except Unsent as problem:
-            self._note_route(problem)
-            raise
-        if not self.answers:
-            self._note_route(None)
-        if response.status == 401:
+        # Not a goodbye or a notification stream, for which some phones want the token elsewhere.
+        is_request = method == b"POST" or target is not None
+        response = await self._reach(
+            lambda routes: routes.send(method, headers, body, target=target), urgent=is_request
+        )
+        if response.status == 401 and is_request:
             self._note_token((token_rejected if self.saved.has_token else token_missing)(self.saved.name))
         elif response.status < 300:
             self._note_token(None)
@@ -68,17 +78,33 @@ class Phone:
         return response
 
     async def probe(self) -> Probe:
-        try:
-            probe = await self.routes.probe()
-        except Unsent as problem:
-            self._note_route(problem)
-            raise
-        self._note_route(None)
-        return probe
+        return await self._reach(Routes.probe, urgent=True)
 
-    async def _token(self) -> str | None:
+    async def _reach(self, attempt: Callable[[Routes], Awaitable[T]], *, urgent: bool) -> T:
+        """If nothing could be sent, looks for the phone and tries once more where it has gone."""
+        routes = self.routes
+        try:
+            try:
+                outcome = await attempt(routes)
+            except Unsent as trouble:
+                if self.hub.is_demo or self.forgotten:
+                    raise
+                if routes is self.routes:
+                    await self.whereabouts.recover(trouble, urgent=urgent)
+                outcome = await attempt(self.routes)
+        except Unsent as trouble:
+            self._note_route(trouble)
+            raise
+        if not self.answers:
+            self._note_route(None)
+        return outcome
+
+    def check_saved(self) -> None:
         if self.forgotten:
             raise Unsent("{phone} was removed from Phonedock.", "Add it there again.", phone=self.saved.name)
+
+    async def _token(self) -> str | None:
+        self.check_saved()
         if not self.saved.has_token:
             return None
         try:
@@ -97,14 +123,11 @@ class Phone:
                 self.change(usb=usb, network=network)
 
     def change(self, **fields: Any) -> None:
+        self.check_saved()
         before, changed = self.saved, structs.replace(self.saved, **fields)
         self.hub.store.put(changed)
         self.saved = changed
-        if (before.usb, before.network, before.fingerprint) != (
-            changed.usb,
-            changed.network,
-            changed.fingerprint,
-        ):
+        if any(getattr(before, name) != getattr(changed, name) for name in _ROUTE_FIELDS):
             self.routes.close()
             self.routes = Routes(changed, self.kind.proof)
         self.hub.board.changed()
@@ -123,6 +146,8 @@ class Phone:
         log.info("Phone %s: %s", self.saved.id, trouble or "answers")
         self.hub.board.changed()
         if trouble is None:
+            if "whereabouts" in vars(self):
+                self.whereabouts.settled()
             if answered is False:
                 self._tell_attendants()
         elif self.attendants:
@@ -169,7 +194,7 @@ class Phone:
             self.routes.prefer_usb()
         route = self.routes.current
         with suppress(Problem):
-            await self.probe()
+            await self._reach(Routes.probe, urgent=False)
         if route != self.routes.current:
             self.hub.board.changed()
 

@@ -1,8 +1,11 @@
 """The ways to one saved phone, and the checks that each leads to that phone and no other."""
 
+import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakSet
 
 from msgspec import structs
 
@@ -23,6 +26,8 @@ Recognises = Callable[[Probe], bool]
 
 # Troubles that say only that the phone is not on this route. Any other says more, so it is the one to show.
 ABSENT = ("unplugged", "no_adb", "unreachable", "refused", "silent", "reset")
+# In place of a hardware address, for a route that did not answer while the phone was checked by another.
+UNMET = "unmet"
 
 
 @cache
@@ -41,7 +46,7 @@ def _stranger(url: str) -> Unsent:
     )
 
 
-class _Route:
+class _Route(ABC):
     name: RouteName
 
     def __init__(self, url: str, fingerprint: str | None, proof: Recognises | None) -> None:
@@ -51,11 +56,11 @@ class _Route:
             Address.parse(url), dialer=self._dial, fingerprint=fingerprint, gatekeeper=self
         )
 
-    async def _dial(self, address: Address) -> dial.Streams:
-        return await dial.dial_tcp(address)
+    @abstractmethod
+    async def _dial(self, address: Address) -> dial.Streams: ...
 
-    async def check_peer(self, peer: str) -> None:
-        pass
+    async def check_peer(self, peer: str) -> None:  # noqa: B027
+        """adb has already chosen the device by its serial."""
 
     def _check_probe(self, probe: Probe) -> None:
         if self._proof and not self._proof(probe):
@@ -81,13 +86,29 @@ class _Network(_Route):
 
     def __init__(self, saved: NetworkRoute, fingerprint: str | None, proof: Recognises | None) -> None:
         super().__init__(saved.url, fingerprint, proof)
-        self._saved = self.met = saved
+        self.met = saved
+        self.writers: WeakSet[asyncio.StreamWriter] = WeakSet()
+
+    async def _dial(self, address: Address) -> dial.Streams:
+        reader, writer = await dial.dial_tcp(address)
+        self.writers.add(writer)
+        return reader, writer
 
     async def check_peer(self, peer: str) -> None:
+        recorded = self.met.hardware_address
         if seen := await hardware_address(peer):
-            if self._saved.hardware_address not in (None, seen):
+            if recorded not in (None, seen):
                 raise _stranger(self.endpoint.url)
-            self.met = structs.replace(self._saved, hardware_address=seen)
+            self.met = structs.replace(self.met, hardware_address=seen)
+        elif recorded not in (None, UNMET) and _is_beyond_a_router(peer):
+            # It was a neighbour, so this is another network, where the address means something else.
+            raise _stranger(self.endpoint.url)
+
+
+def _is_beyond_a_router(peer: str) -> bool:
+    from phonedock_bridge.discovery.interfaces import is_on_link
+
+    return ":" not in peer and not is_on_link(peer)
 
 
 class Routes:
@@ -137,6 +158,11 @@ class Routes:
                 self._order = self._order[::-1]
             return outcome
         raise _most_telling(failures)
+
+    def cut_network(self) -> None:
+        """Ends the requests that wait at an address which the phone has left. TCP would take minutes."""
+        for writer in self._network.writers if self._network else ():
+            writer.transport.abort()
 
     def close(self) -> None:
         for route in self._order:

@@ -1,0 +1,1 @@
+"""The "Send from phone" page, which brings a token from a phone's clipboard to the hub."""
