@@ -53,8 +53,8 @@ _ROWS = (
         signs=("{app}/Claude", "{localappdata}/Packages/Claude_*"),
         chokes_on_bom=True,
         afterwards="quit",
-        # Claude Code's program is called claude too, so the folder tells them apart.
-        erasing_program=r"(?i)/Claude\.app/Contents/MacOS/Claude$|/claude-desktop(/|$)"
+        # Claude Code's program is called claude too, so case or folder tells them apart.
+        erasing_program=r"(?i)(?-i:/Claude$)|/claude-desktop(/|$)"
         r"|/(AnthropicClaude|WindowsApps/Claude_[^/]*)/(app[^/]*/)?claude\.exe$",
     ),
     Client(

@@ -2,7 +2,9 @@
 
 import codecs
 import os
+import re
 import stat
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,10 +16,13 @@ from phonedock_installers.entries import Server, servers_in
 from phonedock_installers.errors import ConfigError
 
 # Claude Code keeps its history in its JSON file. The other parsers are far slower, and their files small.
-SIZE_LIMITS_MB = {"toml": 4, "yaml": 1}
+SIZE_LIMITS_MB = {"toml": 4, "yaml": 0.25}
 JSON_SIZE_LIMIT_MB = 100
 
 _ABSENT = object()
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"|(#|//).*')
+# What word processors, web pages, chat windows and Chinese keyboards put into a pasted snippet.
+_LOOKALIKE = re.compile("[`\u00a0\u200b\ufeff\u2018\u2019\u201c\u201d\u3000\uff0c\uff1a]")
 
 
 class Config:
@@ -129,7 +134,7 @@ class Config:
         try:
             return parse(self.client.dialect, text)
         except Malformed as error:
-            raise _explained(error, self.path, self.client.name) from None
+            raise _explained(error, text, self.path, self.client.name) from None
         except (RecursionError, ValueError):
             raise ConfigError(
                 "{path} is nested too deeply, or holds a number or date that cannot be read.",
@@ -187,8 +192,16 @@ def _differs_only_in(before: Any, after: Any, keys: Keys, value: object) -> bool
     )
 
 
-def _explained(error: Malformed, path: Path, app: str) -> ConfigError:
+def _explained(error: Malformed, text: str, path: Path, app: str) -> ConfigError:
     where = {"code": "unreadable", "path": str(path), "line": str(error.line), "app": app}
+    line = "".join(text.split("\n", error.line)[error.line - 1 : error.line])
+    if error.kind == "syntax" and (odd := _LOOKALIKE.search(_QUOTED.sub("", line[:10_000]))):
+        return ConfigError(
+            "{path} cannot be read: line {line} has a character that does not belong there ({character}).",
+            "Open the file, and type that line again in plain characters.",
+            character=unicodedata.name(odd[0]).lower(),
+            **where,
+        )
     match error.kind:
         case "comma":
             return ConfigError(
@@ -215,7 +228,7 @@ def _explained(error: Malformed, path: Path, app: str) -> ConfigError:
                 **where,
             )
     return ConfigError(
-        "{path} cannot be read: line {line} has a mistake, such as a stray quote or backslash.",
+        "{path} cannot be read: line {line} has a mistake, such as a stray quote, tab or backslash.",
         "Open the file, correct it and try again.",
         **where,
     )

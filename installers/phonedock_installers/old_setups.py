@@ -29,7 +29,7 @@ _LAUNCHER = re.compile(
 )
 _OPTIONS_WITH_VALUE = {"-p", "--package", "--registry", "--prefix", "--cache", "--using", "--node", "-d"}
 _PROGRAM = re.compile(
-    r"(?i)(?:^|[\\/:])(autojs6-mcp-bridge|serverkit-mcp|mcp-remote)"
+    r"(?i)^(?!@)(?:.*[\\/:])?(autojs6-mcp-bridge|serverkit-mcp|mcp-remote)"
     r"(?:-main|-master|-[\d.]+)?(?:[@#][^\\/]*|\.\w+)?(?:$|[\\/].*\.[cm]?[jt]s$|[\\/]$)"
 )
 _SHELL_WORD = re.compile(r"""&&?|;|(?:"[^"]*"|'[^']*'|[^\s&;"'])+""")
@@ -37,7 +37,7 @@ _REFERENCE = re.compile(r"\$\{(?:env:)?(\w+)\}|\{env:(\w+)\}|%(\w+)%|\$(?:env:)?
 _TOKEN = r"[\w.~+/=-]"
 _TOKEN_OPTION = re.compile(r"--token[= ](\S+)")
 _WRITTEN_TOKENS = (
-    re.compile(rf"""({TOKEN_VARIABLE}\\?["']?[ \t]*[:=]\s*\\?["']?){_TOKEN}+"""),
+    re.compile(rf"""({TOKEN_VARIABLE}\\?["']?[ \t]*[:=][ \t]*\\?["']?){_TOKEN}+"""),
     *(re.compile(rf"({scheme} +){_TOKEN}{{16,}}") for scheme in ("Bearer", "bearer", "BEARER")),
 )
 
@@ -88,13 +88,14 @@ def old_setup(server: Server, environment: Mapping[str, str]) -> OldSetup | None
     return _http_setup(server, urls[0], written, _token(resolved(written))) if urls else None
 
 
-def own_keys(client: Client, server: Server) -> dict[str, Any]:
+def own_keys(client: Client, setup: OldSetup) -> dict[str, Any]:
     """What the person put in an old entry besides the way to the phone, such as approved tools."""
+    server = setup.server
     kept = {key: value for key, value in server.entry.items() if key not in _ROUTE_KEYS}
     variables = {
         name: value
         for name, value in server.strings(*_ENV_KEYS).items()
-        if name not in (TOKEN_VARIABLE, ADB_VARIABLE) and not _is_header_value(name, server)
+        if name not in (TOKEN_VARIABLE, ADB_VARIABLE) and not (setup.token and setup.token in value)
     }
     if isinstance(forwarded := kept.get("env_vars"), list):
         wanted = client.defaults.get("env_vars")
@@ -122,7 +123,8 @@ def _commands(words: list[str]) -> Iterator[list[str]]:
     for index, word in enumerate(words):
         if " " in word and (index == 0 or _LAUNCHER.fullmatch(words[index - 1])):
             command: list[str] = []
-            for part in _SHELL_WORD.findall(" ".join(words[index:])):
+            line = re.sub(r"(\$env:\w+) *= *", r"\1=", " ".join(words[index:]))
+            for part in _SHELL_WORD.findall(line):
                 if part in ("&", "&&", ";"):
                     yield command
                     command = []
@@ -165,11 +167,6 @@ def _is_nearby(host: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith((".local", ".lan"))
-
-
-def _is_header_value(variable: str, server: Server) -> bool:
-    """mcp-remote's manual has people put the token in a variable that the header refers to."""
-    return any(word.lower().startswith("authorization:") and variable in word for word in server.words)
 
 
 def _token(written: str) -> str | None:

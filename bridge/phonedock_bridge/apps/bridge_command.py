@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
-from phonedock_bridge import options, programs
+from phonedock_bridge import options, paths, programs
 from phonedock_bridge.problem import Problem
 from phonedock_installers.entries import Server
 
@@ -63,7 +63,7 @@ def read_options(arguments: Sequence[str]) -> options.Options:
 
 
 def _same_folder(state_folder: Path, named: str | None) -> bool:
-    return Path(os.path.realpath(named or Path.home() / ".phonedock")) == state_folder
+    return Path(os.path.realpath(named or paths.usual_state_path())) == state_folder
 
 
 def _is_read_only(path: str) -> bool:

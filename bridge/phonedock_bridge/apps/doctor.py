@@ -4,6 +4,7 @@ import platform
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import Literal
 
 from phonedock_bridge import __version__
 from phonedock_bridge.api.intents import Diagnose, Look
@@ -49,6 +50,12 @@ def examine(apps: Apps, phone_id: str | None = None) -> Iterator[Finding]:
             yield Finding("entry", phone.name, advice, phone.id)
 
 
+def verdict(finding: Finding) -> Literal["ok", "note", "FAILED"]:
+    if not finding.advice:
+        return "ok"
+    return "note" if finding.advice.code == "not_added" else "FAILED"
+
+
 def report(apps: Apps, findings: Iterable[Finding]) -> str:
     """In English, for a bug report. It is built from views, which hold no secret; the home folder is ~."""
     packaging = "packaged" if getattr(sys, "frozen", False) else f"Python {platform.python_version()}"
@@ -61,8 +68,8 @@ def report(apps: Apps, findings: Iterable[Finding]) -> str:
         ]
     lines.append("")
     for finding in findings:
-        heading = f"{finding.check} {finding.subject}".strip()
-        lines.append(f"FAILED {heading}: {finding.advice}" if finding.advice else f"ok     {heading}")
+        heading = f"{verdict(finding):6} {finding.check} {finding.subject}".rstrip()
+        lines.append(f"{heading}: {finding.advice}" if finding.advice else heading)
     return "\n".join(lines).replace(str(apps.host.home), "~") + "\n"
 
 

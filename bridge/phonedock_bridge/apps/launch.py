@@ -4,7 +4,7 @@ import asyncio
 import logging
 import tempfile
 from collections.abc import Mapping
-from typing import TextIO
+from typing import TextIO, cast
 
 import mcp
 from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS, StdioServerParameters, stdio_client
@@ -30,7 +30,9 @@ def count_tools(client: Client, server: Server, environment: Mapping[str, str]) 
     )
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as complaints:
         try:
-            return asyncio.run(asyncio.wait_for(_count(parameters, complaints), PATIENCE_SECONDS))
+            return asyncio.run(
+                asyncio.wait_for(_count(parameters, cast(TextIO, complaints)), PATIENCE_SECONDS)
+            )
         except Exception as error:  # the SDK wraps what went wrong in groups, to any depth
             complaints.seek(0)
             raise _explained(error, client, complaints.read().strip().rpartition("\n")[2]) from None

@@ -58,7 +58,7 @@ class Apps:
 
     def is_running(self, client: str) -> bool:
         """True only for an app that can erase our edit while it runs: ask the person to quit it first."""
-        return is_running(CLIENTS[client])
+        return self.host.home == Path.home() and is_running(CLIENTS[client])  # none reads a pretend home
 
     def add(self, client: str, phone: PhoneView | None, *, dry_run: bool = False) -> Change:
         """Also repairs this phone's entry, if it has vanished or points at a program that is gone."""
@@ -99,9 +99,9 @@ class Apps:
         phone_id = None if old.kind == "serverkit" else "PHONE"
 
         def rewrite(config: Config) -> None:
-            server = find_setup(old, config.servers, self.host.environment).server
+            setup = find_setup(old, config.servers, self.host.environment)
             command = command_for(row.id, phone_id, self.hub.folder)
-            config.put(server.keys, entry_for(row, server.name, command, own_keys(row, server)))
+            config.put(old.keys, entry_for(row, old.name, command, own_keys(row, setup)))
 
         # A rehearsal first, so that no phone is saved for a file that cannot be changed.
         edited = self._files.edit(row, path, Records(), rewrite, dry_run=True)
@@ -249,7 +249,7 @@ class Apps:
     def _change(self, row: Client, done: Sequence[Edited], phone_id: str | None = None) -> Change:
         edits = tuple(edit for edited in done for edit in edited.edits)
         notes = list({note.code: note for edited in done for note in edited.notes}.values())
-        if edits and is_running(row):
+        if edits and self.is_running(row.id):
             notes.append(wording.still_running(row))
         next_step = wording.next_step(row) if edits else None
         return Change(client=row.id, edits=edits, phone_id=phone_id, notes=tuple(notes), next_step=next_step)

@@ -1,5 +1,6 @@
 """The `phonedock` command: a thin front end to the hub and to the person's AI apps."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ def main(argv: Sequence[str], *, open_tray: Callable[[], int], open_demo_window:
     if not argv:
         return open_tray()
     terminal.prepare()
+    gc.set_threshold(100_000)  # the usual 700 doubles the time to parse a large config
     parser = Parser(
         prog="phonedock",
         description="Connects AI apps to the MCP servers on your phones. With no command, opens the app.",

@@ -269,7 +269,7 @@ def _report(change: Change) -> None:
             terminal.say(Advice("Removed “{name}” from {app}, in {path}.", "", values))
         else:
             terminal.say(Advice("Rewrote “{name}” for {app}, in {path}.", "", values))
-    if not change.edits and not change.notes:
+    if not change.edits and all(note.code != "bom" for note in change.notes):
         terminal.say(Advice("{app} needed no change.", "", {"app": app}))
     for advice in filter(None, (*change.notes, change.next_step)):
         terminal.say(advice)

@@ -80,7 +80,7 @@ def _discover(arguments: Arguments) -> None:
         terminal.say(
             Advice(
                 "No phone was found.",
-                "Switch on its MCP server, and plug it in by USB or join this Wi-Fi (no guest network or VPN).",
+                "Switch on its MCP server, then plug it in or join this Wi-Fi (no guest network or VPN).",
             )
         )
 
@@ -177,12 +177,18 @@ def _token(arguments: Arguments) -> None:
 
 def _confirm(arguments: Arguments) -> None:
     hub = HubClient()
-    phone = pick_phone(hub.ask(Look()).phones, arguments.phone)
-    if phone.advice and phone.advice.code == "moved":
-        terminal.say(replace(phone.advice, remedy=""))
-        terminal.confirm(Advice("Is that your phone?"), yes=arguments.yes)
-    phone = hub.ask(ConfirmMove(phone.id))
-    terminal.say(Advice("{name} is now at {url}.", "", {"name": phone.name, "url": phone.url or ""}))
+    try:
+        # No device has an empty key, so this confirms nothing: it is refused with the one to ask about.
+        phone = hub.ask(ConfirmMove(arguments.phone, key=""))
+    except Problem as problem:
+        if problem.code != "moved":
+            raise
+        question = Advice("Does {phone} show the address {url}?", "", problem.values)
+        terminal.confirm(question, yes=arguments.yes)
+        phone = hub.ask(ConfirmMove(arguments.phone, key=problem.values["key"]))
+        terminal.say(Advice("{name} is now at {url}.", "", {"name": phone.name, "url": phone.url or ""}))
+    else:
+        terminal.say(Advice("{name} answers, so there is nothing to confirm.", "", {"name": phone.name}))
 
 
 def _forget(arguments: Arguments) -> int:

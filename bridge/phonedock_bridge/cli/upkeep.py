@@ -7,6 +7,7 @@ from phonedock_bridge.apps import Apps, doctor
 from phonedock_bridge.cli import terminal
 from phonedock_bridge.cli.arguments import Arguments, Commands, add_phone, command, pick_phone
 from phonedock_bridge.cli.clients import with_repair_command
+from phonedock_bridge.problem import Problem
 
 
 def register(commands: Commands) -> None:
@@ -32,16 +33,14 @@ def _doctor(arguments: Arguments) -> int:
     for finding in doctor.examine(apps, phone_id):
         findings.append(finding)
         if not (arguments.json or arguments.report):
-            terminal.say(
-                f"{'FAILED' if finding.advice else 'ok':6}  {finding.check:7}  {finding.subject}".rstrip()
-            )
+            terminal.say(f"{doctor.verdict(finding):6}  {finding.check:7}  {finding.subject}".rstrip())
             if finding.advice:
                 terminal.say(f"{'':8}{with_repair_command(finding.advice, finding.client or '')}")
     if arguments.json:
         terminal.say_json(findings)
     elif arguments.report:
         terminal.say_lines(doctor.report(apps, findings))
-    return int(any(finding.advice for finding in findings))
+    return int("FAILED" in map(doctor.verdict, findings))
 
 
 def _demo(arguments: Arguments) -> int:
@@ -55,7 +54,23 @@ def _demo(arguments: Arguments) -> int:
 def _update(arguments: Arguments) -> None:
     from phonedock_bridge import updates
 
-    terminal.say(updates.check())
+    update = updates.check()
+    values = {"current": update.current, "newest": update.newest}
+    if update.newest == updates.UNKNOWN:
+        raise Problem(
+            "This is Phonedock {current}. The newest release could not be found out.",
+            "Check the network, or look where you got Phonedock.",
+            current=update.current,
+        )
+    if not update.available:
+        terminal.say(Advice("Phonedock {current} is up to date.", "", values))
+    elif update.command != updates.UNKNOWN:
+        terminal.say(
+            Advice("{newest} is out; this is {current}.", "Run: {how}", values | {"how": update.command})
+        )
+    else:
+        how = {"how": update.page or "where you got Phonedock"}
+        terminal.say(Advice("{newest} is out; this is {current}.", "Download it from {how}", values | how))
 
 
 def _stop(arguments: Arguments) -> None:

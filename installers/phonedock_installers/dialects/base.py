@@ -75,7 +75,7 @@ def before_newline(text: str, position: int) -> int:
 
 def blanked(text: str) -> str:
     """As long as `text` and with the same line breaks, so that positions carry over."""
-    return re.sub(r"[^\r\n]", " ", text)
+    return re.sub(r"[^\r\n]", " ", text) if "\n" in text else " " * len(text)
 
 
 def append_lines(text: str, lines: list[str]) -> str:

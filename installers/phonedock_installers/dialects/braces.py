@@ -44,7 +44,7 @@ class Braces(NamedTuple):
         text, newline = self.text, newline_of(self.text)
         outer = indent_at(text, self.opening)
         at = self.opening + len(text[self.opening : self.closing].rstrip(SPACE))
-        if at == self.opening + 1 and unfold:
+        if at == self.opening + 1 and (unfold or NEWLINE.match(text, at)):
             tail = newline + ("" if NEWLINE.match(text, at) else outer)
             return text[:at] + newline + outer + step + render(outer + step) + tail + text[at:]
 

@@ -23,8 +23,9 @@ from phonedock_installers.dialects.base import (
 from phonedock_installers.dialects.braces import BLANK, Braces, Member
 
 _STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
-_COMMENT = re.compile(_STRING + r"|(//[^\r\n]*|/\*(?s:.*?)\*/)|/\*(?s:.*)")
-_TRAILING_COMMA = re.compile(_STRING + r"|[{\[]\s*,|(,)(?=\s*[}\]])")
+# Each first passes over a long run of what is to stay, which spares a call for every string.
+_COMMENT = re.compile(rf'(?:[^"/]+|{_STRING}){{1,999}}|(//[^\r\n]*|/\*(?s:.*?)\*/)|/\*(?s:.*)')
+_TRAILING_COMMA = re.compile(rf'(?:[^",{{\[]+|{_STRING}|[{{\[]\s*,?|,(?!\s*[}}\]])){{1,999}}|(,)')
 _NOT_A_NUMBER = re.compile(_STRING + r"|(NaN|Infinity)")
 _SEPARATOR = re.compile(r"[ \t\r\n,:]*")
 
