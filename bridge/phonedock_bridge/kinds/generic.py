@@ -16,6 +16,7 @@ from phonedock_bridge.kinds.kind import Kind
 from phonedock_bridge.link.handshake import HandshakeRefused
 from phonedock_bridge.link.link import Link
 from phonedock_bridge.link.paging import list_tools
+from phonedock_bridge.link.session import Session
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Shared, Tasks
 from phonedock_bridge.wire import jsontext
@@ -41,8 +42,14 @@ _CATCH_UP_PAUSES = (0, 1, 2, 4, 8, 16)
 _PASSING_TROUBLES = ("reset", "silent", "server_error", "no_tools", "handshake_refused", "session_lost")
 
 
+class _Visit(Link):
+    def adopt(self, session: Session) -> None:
+        """Too brief to need the notification stream."""
+        self.session = session
+
+
 async def inspect(gateway: Gateway, phone: SavedPhone) -> Remembered:
-    link = Link(gateway, Client(), protocol=phone.protocol, handshake_attempts=2)
+    link = _Visit(gateway, Client(), protocol=phone.protocol, handshake_attempts=2)
     try:
         hello = await link.request(greeting.own_hello())
         if hello.error is None:
