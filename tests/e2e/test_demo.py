@@ -5,11 +5,13 @@ import re
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import psutil
 import pytest
 
-from phonedock_bridge.api.intents import Look
+from phonedock_bridge.api.intents import Answer, Look, Watch
+from phonedock_bridge.api.views import Choice
 from phonedock_bridge.problem import Problem
 from tests.rig import Bridge, alive, run, spawn, wait_until
 
@@ -42,7 +44,7 @@ def direct_bridge(demo):
 def test_the_narrated_run_uses_both_phones_and_needs_no_keyring():
     demo = run("phonedock", "demo", "--headless", check=True)
     told = " ".join(demo.stdout.split())
-    for fact in ("allow Claude Desktop", "a JPEG of", "battery 82%", "shows the code", "It is not sent"):
+    for fact in ("allow Claude Desktop", "a JPEG of", "battery 82%", "shows the code", "nothing was sent"):
         assert fact in told
     assert demo.stderr == ""
 
@@ -86,18 +88,27 @@ def test_phones_only_asks_in_a_terminal():
     os.close(terminal)
 
 
-def test_try_a_call_waits_for_allow_and_ends_with_the_demo(tmp_path, monkeypatch):
+def test_try_a_call_waits_for_the_person_and_ends_with_the_demo(tmp_path, monkeypatch):
     from phonedock_bridge.demo.stage import with_hub
 
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     with ThreadPoolExecutor() as window, with_hub() as demo:
-        pixel = demo.apps.hub.ask(Look()).phones[0]
+        pixel, serverkit = demo.apps.hub.ask(Look()).phones
         installed = [app.name for app in demo.apps.survey([pixel]) if app.installed]
         assert installed == ["Claude Desktop", "Cursor", "Codex"]
         first = window.submit(demo.try_call, pixel)
         wait_until(lambda: demo.autojs6.screen.prompts)
         demo.autojs6.allow()
         assert first.result().image.startswith(b"\xff\xd8")
+
+        with closing(demo.apps.hub.stream(Watch())) as watched:
+            snapshots = iter(watched)
+            next(snapshots)
+            command = window.submit(demo.try_call, serverkit)
+            [question] = next(snapshot.questions for snapshot in snapshots if snapshot.questions)
+            demo.apps.hub.ask(Answer(question.id, Choice.ALLOW, demo.serverkit.screen.code))
+            assert "load average" in command.result().text
+
         demo.autojs6.revoke_all()
         second = window.submit(demo.try_call, pixel)
         wait_until(lambda: demo.autojs6.screen.prompts)
