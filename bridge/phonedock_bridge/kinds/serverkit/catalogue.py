@@ -1,7 +1,9 @@
 """The tools that a client is shown: ours, then the phone's, or its usual ones until it has been met."""
 
+from functools import lru_cache
 from typing import Any
 
+from phonedock_bridge.hub.remembered import Remembered, as_text
 from phonedock_bridge.wire import jsontext
 
 Tool = dict[str, Any]
@@ -10,6 +12,7 @@ _LOOKS = {"readOnlyHint": True, "destructiveHint": False}
 _ADDS = {"readOnlyHint": False, "destructiveHint": False}
 _DESTROYS = {"readOnlyHint": False, "destructiveHint": True}
 
+TRANSFERS = ("download_file", "upload_file")
 # These change nothing on a server, and an app that may only look still has to pair.
 HOUSEKEEPING = frozenset(
     {"connect", "disconnect", "request_pairing_code", "start_session", "end_session", "cancel_command"}
@@ -159,21 +162,21 @@ _USUAL = (
 )
 
 USUAL_TOOLS = jsontext.encode({"tools": _USUAL})
-USUAL_NAMES = frozenset(tool["name"] for tool in _USUAL)
 FINDING_NAMES = frozenset(tool["name"] for tool in _FINDING)
+OWN_NAMES = FINDING_NAMES | {tool["name"] for tool in _OURS}
 
 _HINTS = {tool["name"]: tool["annotations"] for tool in _USUAL}
-_OWN_NAMES = FINDING_NAMES | {tool["name"] for tool in _OURS}
 
 
-def listing(phones_tools: str, *, finds_phone: bool) -> str:
-    """A `tools/list` result. `phones_tools` is the phone's own, or empty."""
+@lru_cache(maxsize=16)
+def listing(phones_tools: str, *, finds_phone: bool) -> Remembered:
+    """`phones_tools` is the phone's own `tools/list` result, or empty."""
     tools = [jsontext.encode(tool) for tool in (*_OURS, *(_FINDING if finds_phone else ()))]
     for tool in jsontext.elements(jsontext.find(phones_tools.encode() or USUAL_TOOLS, "tools") or b"[]"):
         name = jsontext.value(tool, "name")
-        if isinstance(name, str) and name not in _OWN_NAMES:
+        if isinstance(name, str) and name not in OWN_NAMES:
             tools.append(_annotated(bytes(tool), name))
-    return jsontext.as_object({"tools": jsontext.as_array(tools)}).decode()
+    return Remembered(tools=as_text(jsontext.as_object({"tools": jsontext.as_array(tools)})))
 
 
 def _annotated(tool: bytes, name: str) -> bytes:
@@ -182,3 +185,16 @@ def _annotated(tool: bytes, name: str) -> bytes:
     if given.keys() & _DESTROYS.keys():
         return tool
     return jsontext.replace(tool, ("annotations",), jsontext.encode(given | _HINTS.get(name, _DESTROYS)))
+
+
+def code_argument(phones_tools: str, code: str) -> dict[str, object]:
+    """A typed code as `start_session` wants it: older builds call it a pin, and it may be a number."""
+    for tool in jsontext.value(phones_tools.encode(), "tools") or ():
+        match tool:
+            case {"name": "start_session", "inputSchema": {"properties": dict(fields)}} if fields:
+                name = "pairing_code" if "pairing_code" in fields else next(iter(fields))
+                match fields[name]:
+                    case {"type": "integer" | "number"} if code.isdecimal():
+                        return {name: int(code)}
+                return {name: code}
+    return {"pairing_code": code}

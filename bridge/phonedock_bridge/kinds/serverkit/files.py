@@ -1,0 +1,188 @@
+"""The local end of a transfer. Disks can be slow, so the work is done in a thread of the file's own."""
+
+import asyncio
+import hashlib
+import os
+import stat
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, ClassVar, TypeVar
+
+from phonedock_bridge.problem import Problem
+from phonedock_bridge.wire.faults import Interrupted, Unsent
+from phonedock_bridge.wire.jsontext import Bytes
+
+T = TypeVar("T")
+
+_BLOCK_BYTES = 1 << 20
+# The path's links were resolved before it was checked, and a pipe must not block the opening.
+_CAUTIOUS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+class _File:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file: BinaryIO | None = None
+        self._thread = ThreadPoolExecutor(1)
+
+    def _do(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        def explained() -> T:
+            with _explaining(self.path):
+                return work()
+
+        return asyncio.get_running_loop().run_in_executor(self._thread, explained)
+
+    def _check_unmoved(self) -> None:
+        if Path(os.path.realpath(self.path)) != self.path:
+            raise Unsent("{path} has become a link to somewhere else.", "Try again.", path=self.path)
+
+    def _open(self) -> None:
+        raise NotImplementedError
+
+    def _close(self) -> None:
+        if self._file:
+            with suppress(OSError):
+                self._file.close()
+
+    @asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        try:
+            await self._do(self._open)
+            yield
+        finally:
+            closing = self._do(self._close)
+            self._thread.shutdown(wait=False)
+            await asyncio.shield(closing)
+
+
+class Source(_File):
+    size = 0
+
+    def _open(self) -> None:
+        self._check_unmoved()
+        self._file = open(self.path, "rb", 0, opener=lambda name, flags: os.open(name, flags | _CAUTIOUS))  # noqa: SIM115
+        status = os.fstat(self._file.fileno())
+        if not stat.S_ISREG(status.st_mode):
+            raise _not_a_file(self.path)
+        self.size = status.st_size
+
+    async def blocks(self) -> AsyncIterator[bytes]:
+        """Exactly `size` bytes. The next block is read while this one is sent."""
+        assert self._file
+        file, left = self._file, self.size
+        reading = self._do(lambda: file.read(_BLOCK_BYTES))
+        while left:
+            block = b""
+            with suppress(Unsent):  # which it no longer is
+                block = (await reading)[:left]
+            if not block:
+                raise Interrupted("{path} could not be read to its end.", "Try again.", path=self.path)
+            left -= len(block)
+            reading = self._do(lambda: file.read(_BLOCK_BYTES))
+            yield block
+
+
+class Destination(_File):
+    """Written as a hidden draft, whose name is fixed so that the next try clears what a crash left."""
+
+    _busy: ClassVar[set[Path]] = set()
+
+    def __init__(self, path: Path, *, overwrite: bool) -> None:
+        super().__init__(path)
+        self._overwrite = overwrite
+        tag = hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:16]
+        self._draft = path.with_name(f".phonedock-{tag}.part")
+        self._made_folders: list[Path] = []
+        self._gathered: list[Bytes] = []
+        self._gathered_bytes = 0
+        self._writing: asyncio.Future[None] | None = None
+
+    @asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        if self._draft in self._busy:
+            raise Unsent("Another download is writing {path}.", "Wait for it to finish.", path=self.path)
+        self._busy.add(self._draft)
+        try:
+            async with super().opened():
+                yield
+        finally:
+            self._busy.discard(self._draft)
+            if self._writing and not self._writing.cancel():
+                self._writing.exception()  # the failure that ended the transfer has been reported
+
+    def _open(self) -> None:
+        self._check_place()
+        self._made_folders = [folder for folder in self.path.parents if not folder.exists()]
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._draft.unlink(missing_ok=True)
+        self._file = open(self._draft, "xb")  # noqa: SIM115
+
+    def _check_place(self) -> None:
+        self._check_unmoved()
+        if self.path.exists() and not self.path.is_file():
+            raise _not_a_file(self.path)
+        if self.path.exists() and not self._overwrite:
+            raise Unsent(
+                "{path} exists already, and was left as it is.",
+                "Choose another name, or pass overwrite: true.",
+                path=self.path,
+            )
+
+    async def write(self, chunk: Bytes) -> None:
+        self._gathered.append(chunk)
+        self._gathered_bytes += len(chunk)
+        if self._gathered_bytes >= _BLOCK_BYTES:
+            await self._hand_over()
+
+    async def _hand_over(self) -> None:
+        """The next block arrives while this one is written."""
+        assert self._file
+        if self._writing:
+            await self._writing
+        file, chunks, self._gathered, self._gathered_bytes = self._file, self._gathered, [], 0
+        self._writing = self._do(lambda: file.writelines(chunks))
+
+    async def finish(self) -> None:
+        await self._hand_over()
+        assert self._writing
+        await self._writing
+        await self._do(self._publish)
+
+    def _publish(self) -> None:
+        assert self._file
+        self._file.flush()
+        if self.path.exists():
+            os.fsync(self._file.fileno())  # or a power cut could cost both the old file and the new
+            self._draft.chmod(self.path.stat().st_mode & 0o777)
+        self._file.close()
+        self._check_place()
+        self._draft.replace(self.path)
+        self._made_folders = []
+
+    def _close(self) -> None:
+        super()._close()
+        with suppress(OSError):
+            self._draft.unlink(missing_ok=True)
+            for folder in self._made_folders:
+                folder.rmdir()
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except IsADirectoryError:
+        raise _not_a_file(path) from None
+    except OSError as error:
+        raise Unsent(
+            "Phonedock cannot use {path}: {reason}.",
+            "Check the path, its permissions and the free space.",
+            path=path,
+            reason=(error.strerror or "").rstrip("."),
+        ) from None
+
+
+def _not_a_file(path: Path) -> Problem:
+    return Unsent("{path} is not a plain file.", "Give a file's path, with its name.", path=path)

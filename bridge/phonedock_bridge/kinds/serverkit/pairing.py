@@ -1,0 +1,173 @@
+"""Whether the phone's session is unlocked, and which clients the person has let into it."""
+
+import asyncio
+import secrets
+import unicodedata
+from collections.abc import Callable
+
+from phonedock_bridge.api.views import Advice, Choice
+from phonedock_bridge.hub.attendant import Attendant
+from phonedock_bridge.hub.permit import Blocked, Permit
+from phonedock_bridge.kinds.serverkit.catalogue import code_argument
+from phonedock_bridge.kinds.serverkit.consent import agrees, names_of, phone_id_of
+from phonedock_bridge.kinds.serverkit.line import Call, Line
+from phonedock_bridge.kinds.serverkit.verdict import is_error, may_want_pairing, succeeded
+from phonedock_bridge.tasks import Tasks
+from phonedock_bridge.wire.message import Message
+
+_CODE_SECONDS = 120.0
+_LONGEST_CODE = 64
+
+
+class Pairing:
+    """Lasts as long as its session. A user `is_added` if the person added its app to the saved phone."""
+
+    def __init__(self, line: Line, phones_tools: Callable[[], str], *, shows_code: bool) -> None:
+        self.line = line
+        self.is_unlocked = False
+        self.admitted: set[Attendant] = set()
+        self._phones_tools = phones_tools
+        self._shows_code = shows_code  # whether the phone shows a code that nobody has been asked for
+        self._checks_codes: bool | None = None
+        self._unlockings = 0
+        self._joining = asyncio.Lock()
+        self._tasks = Tasks()
+        self._box: tuple[Attendant, asyncio.Task[None]] | None = None
+
+    async def look(self) -> None:
+        """A pairing may outlive a session, and the owner may end it on the phone."""
+        unlockings = self._unlockings
+        reply = await self.line.call("list_servers")
+        if unlockings == self._unlockings:
+            self.is_unlocked = not (is_error(reply) or may_want_pairing(reply))
+        if not self.is_unlocked:
+            self.admitted.clear()
+
+    async def notice(self, reply: Message) -> None:
+        if may_want_pairing(reply):
+            await self.look()
+
+    async def admit(self, user: Attendant, permit: Permit, *, is_added: bool) -> None:
+        """Holds a call until the person has paired the phone, and has let this client in."""
+        if not self.is_unlocked:
+            self.offer_box(user)
+        if self._box and (not self.is_unlocked or (self._box[0] is user and user not in self.admitted)):
+            await asyncio.wait([self._box[1]], timeout=permit.seconds_left)
+        if not self.is_unlocked:
+            await self.look()
+        if not self.is_unlocked:
+            raise _needs_code(user)
+        if not (is_added or user in self.admitted):
+            async with self._joining:  # calls that come together raise one question
+                if user not in self.admitted:
+                    await self._ask_to_join(user, permit)
+        self.admitted.add(user)
+
+    def check(self, user: Attendant) -> None:
+        if user not in self.admitted:
+            raise _needs_code(user)
+
+    async def request_code(self, user: Attendant, call: Call, permit: Permit) -> Message:
+        reply = await self.line.forward(call, permit.check)
+        if succeeded(reply):
+            self._shows_code = True
+            self.offer_box(user)
+        return reply
+
+    async def start(self, user: Attendant, call: Call, permit: Permit, *, is_added: bool) -> Message:
+        is_joining = self.is_unlocked and not (is_added or user in self.admitted)
+        if is_joining and not await self._still_checks_codes(permit):
+            await self._ask_to_join(user, permit)
+        reply = await self.line.forward(call, permit.check)
+        if succeeded(reply):
+            self._unlocked_by(user)
+        return reply
+
+    async def end(self, user: Attendant, call: Call, permit: Permit) -> Message:
+        self.admitted.discard(user)
+        if self.admitted:
+            return call.request.tool_result(
+                "This app's session has ended. Other AI apps still use the phone."
+            )
+        self.is_unlocked = False
+        return await self.line.forward(call, permit.check)
+
+    def leave(self, user: Attendant) -> None:
+        self.admitted.discard(user)
+        if self._box and self._box[0] is user:
+            self._box[1].cancel()
+
+    def close(self) -> None:
+        self._tasks.cancel()
+
+    def offer_box(self, user: Attendant) -> None:
+        """Lets the person type the code here, so that it need not pass through the chat."""
+        if (not self._box or self._box[1].done()) and user.hub.board.summon():
+            self._box = user, self._tasks.start(self._collect_code(user))
+
+    async def _collect_code(self, user: Attendant) -> None:
+        text = Advice("{app} wants to use {phone}.", "Type the code that the phone shows.", names_of(user))
+        while True:
+            if not self._shows_code:
+                await self.line.call("request_pairing_code")
+            self._shows_code = False
+            answer = await user.hub.questions.ask(
+                "code", text, phone_id=phone_id_of(user), seconds=_CODE_SECONDS
+            )
+            if answer is None or answer.choice is not Choice.ALLOW:
+                return
+            code = "".join(unicodedata.normalize("NFKC", answer.text).split())[:_LONGEST_CODE]
+            if code and await self._accepts(code):
+                self._unlocked_by(user)
+                return
+            text = Advice(
+                "{phone} did not accept that code.",
+                "To let {app} use it, type the new code that it shows.",
+                names_of(user),
+            )
+
+    async def _accepts(self, code: str) -> bool:
+        return succeeded(await self.line.call("start_session", code_argument(self._phones_tools(), code)))
+
+    async def _still_checks_codes(self, permit: Permit) -> bool:
+        """A phone that is unlocked may accept any code, and then a code proves nothing."""
+        if self._checks_codes is None:
+            permit.check()
+            self._checks_codes = not await self._accepts(str(10**11 + secrets.randbelow(10**11)))
+        return self._checks_codes
+
+    def _unlocked_by(self, user: Attendant) -> None:
+        if self._box and (self._box[0] is user or not self.is_unlocked):
+            self._box[1].cancel()
+        self.is_unlocked, self._shows_code = True, False
+        self._unlockings += 1
+        self.admitted.add(user)
+        if phone_id := phone_id_of(user):
+            user.hub.board.announce(
+                "paired", phone_id, Advice("{app} can now use {phone}.", "", names_of(user))
+            )
+
+    async def _ask_to_join(self, user: Attendant, permit: Permit) -> None:
+        text = Advice(
+            "{app} wants to use {phone}, which is already paired with another app.",
+            "Allow it only if you asked for this.",
+            names_of(user),
+        )
+        if not await agrees(user, "join", text, permit.seconds_left):
+            raise Blocked(
+                "{phone} is paired with another app, and {app} has not been let in, so nothing was sent.",
+                "Call request_pairing_code and then start_session with the code on the phone, or try again "
+                "while the user allows it in Phonedock (or runs: phonedock answer).",
+                code="not_admitted",
+                **names_of(user),
+            )
+
+
+def _needs_code(user: Attendant) -> Blocked:
+    return Blocked(
+        "{phone} is waiting for its pairing code, so nothing was sent.",
+        "Ask the user for the code on the phone's screen and call start_session with it; "
+        "request_pairing_code shows a new one.",
+        code="not_paired",
+        **names_of(user),
+    )
