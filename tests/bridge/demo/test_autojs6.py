@@ -217,6 +217,8 @@ def test_a_client_name_is_short_and_tidy(reported):
     assert "\n" not in name
 
 
-@given(st.binary() | st.from_type(list[dict[str, int | str]]).map(lambda value: json.dumps(value).encode()))
-def test_a_body_that_is_not_json_rpc_has_no_messages(data):
-    assert not Body.parse(data).messages
+@given(st.lists(st.text(max_size=20), min_size=1, max_size=4), st.data())
+def test_a_batch_is_read_whole_or_not_at_all(methods, data):
+    whole = json.dumps([rpc(method, request_id=number) for number, method in enumerate(methods)]).encode()
+    assert [request.method for request in Body.parse(whole).requests] == methods
+    assert not Body.parse(whole[: data.draw(st.integers(0, len(whole) - 1))]).messages
