@@ -116,7 +116,7 @@ class KeyringVault:
                 raise ConnectionError("no session bus")
             os.environ[desktop.BUS_VARIABLE] = bus
             from keyring.backends.SecretService import Keyring
-        return Keyring()  # type: ignore[no-untyped-call]
+        return Keyring()  # type: ignore[no-untyped-call, unused-ignore]
 
 
 def _service(phone_id: str) -> str:

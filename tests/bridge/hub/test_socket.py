@@ -40,7 +40,7 @@ def test_a_listener_without_the_key_is_told_nothing(state):
     def pretend(listener):
         with listener.accept()[0] as caller:
             caller.recv(protocol.NONCE_BYTES)
-            caller.sendall(bytes(64) + protocol.frame(protocol.WELCOME, 0, b"9.0.0"))
+            caller.sendall(bytes(protocol.NONCE_BYTES + protocol.PROOF_BYTES))
             heard.append(caller.recv(1000))
 
     with socket.create_server(protocol.address(str(state)), family=socket.AF_UNIX) as listener:
