@@ -7,6 +7,8 @@ import time
 assert sys.platform == "win32"
 
 _CHUNK_BYTES = 1 << 20
+# A pipe is busy for a moment between two callers, and for good once its hub has stopped listening.
+_BUSY_SECONDS = 1.0
 _SECURITY_ANONYMOUS = 0x00100000  # whoever serves the pipe cannot act as us
 
 
@@ -15,7 +17,7 @@ class Stream:
         self._patience = int(patience * 1000)
         self._buffer = bytearray()
         self._reading: _winapi.Overlapped | None = None
-        self._handle: int | None = _open(address, time.monotonic() + patience)
+        self._handle: int | None = _open(address)
 
     def wait_forever(self) -> None:
         self._patience = _winapi.INFINITE
@@ -52,7 +54,8 @@ class Stream:
             _winapi.CloseHandle(handle)
 
 
-def _open(address: str, deadline: float) -> int:
+def _open(address: str) -> int:
+    deadline = time.monotonic() + _BUSY_SECONDS
     access = _winapi.GENERIC_READ | _winapi.GENERIC_WRITE
     flags = _winapi.FILE_FLAG_OVERLAPPED | _SECURITY_ANONYMOUS
     while True:
