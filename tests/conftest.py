@@ -110,7 +110,9 @@ else:
 
     @pytest.fixture
     def keyring():
-        return systems.SystemKeyring()
+        shared = systems.SystemKeyring()
+        shared.clear()
+        return shared
 
 
 @pytest.fixture(scope="session")

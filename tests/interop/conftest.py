@@ -1,9 +1,12 @@
 """Slow checks against outside programs. `scripts/interop` fetches those and runs these."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from tests.interop.wine import Windows
 
 HERE = Path(__file__).parent
 CACHE = HERE.parents[1] / ".cache" / "interop"
@@ -25,3 +28,10 @@ def fetched(monkeypatch):
     folders = (CACHE / "bin", CACHE / "node_modules" / ".bin")
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)), prepend=os.pathsep)
     return CACHE
+
+
+@pytest.fixture
+def windows(tmp_path, monkeypatch):
+    """A fresh Windows under Wine."""
+    with closing(Windows(tmp_path, monkeypatch)) as machine:
+        yield machine

@@ -61,7 +61,6 @@ class SystemKeyring:
         import keyring
 
         self._backend = keyring.get_keyring()
-        self.clear()
 
     def secrets(self):
         return [self._backend.get_password(service, "token") for service in self._services()]

@@ -1,0 +1,64 @@
+"""A fresh Windows for one test: a copy of the Wine prefix that `scripts/interop` made."""
+
+import re
+import subprocess
+
+from tests.interop.packages import CHECKOUT, TOOLS
+from tests.rig import require, run, spawn
+
+PYTHON = TOOLS / "windows-test" / "python.exe"
+
+
+class Windows:
+    """Sets the variables with which `wine`, started by any of the rig's helpers, runs in this copy."""
+
+    def __init__(self, folder, monkeypatch):
+        require("wine")
+        self.prefix = folder / "wine"
+        run("cp", "-a", "--reflink=auto", TOOLS / "wine", self.prefix, check=True, timeout=300)
+        [self.profile] = (user for user in self.prefix.glob("drive_c/users/*") if user.name != "Public")
+        monkeypatch.setenv("WINEPREFIX", str(self.prefix))
+        monkeypatch.setenv("WINEDEBUG", "-all")
+        monkeypatch.setenv("WINEPATH", windows_path(PYTHON.parent / "Library" / "bin"))
+        # Started here, Wine's own services hold no test's pipes open.
+        quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+        for command in (("wineserver", "-p"), ("wine", "cmd", "/c", "exit")):
+            assert spawn(*command, **quiet).wait(120) == 0
+
+    def close(self):
+        run("wineserver", "--kill")
+        run("rm", "-rf", self.prefix)
+
+    def run(self, *command, stdin="", check=True, timeout=180, **options):
+        """The output. Wine hands stderr on even to detached programs, so it cannot be waited for."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        process = spawn("wine", *command, **pipes, **options)
+        output = process.communicate(stdin.encode(), timeout)[0].decode(errors="replace").replace("\r", "")
+        assert not (check and process.returncode), f"{command} exited with {process.returncode}:\n{output}"
+        return output
+
+    def python(self, code):
+        return self.run(PYTHON, "-X", "utf8", "-c", code).strip()
+
+    def registry(self, key, name):
+        """A value of the user's registry, or None."""
+        code = f"from winreg import *; print(QueryValueEx(OpenKey(HKEY_CURRENT_USER, {key!r}), {name!r})[0])"
+        return self.run(PYTHON, "-X", "utf8", "-c", code, check=False).strip() or None
+
+    def set_registry(self, key, name, value):
+        self.run("reg", "add", f"HKCU\\{key}", "/v", name, "/t", "REG_EXPAND_SZ", "/d", value, "/f")
+
+    def secrets(self):
+        """Phonedock's tokens in Credential Manager, as one text."""
+        imports = (
+            f"import sys; sys.path.append({str(CHECKOUT)!r}); from tests.rig.systems import SystemKeyring"
+        )
+        return self.python(f"{imports}; print(*SystemKeyring().secrets())")
+
+    def file(self, path):
+        """Where a path on drive C: is on this machine."""
+        return self.prefix / "drive_c" / re.sub(r"^C:\\", "", path).replace("\\", "/")
+
+
+def windows_path(path):
+    return "Z:" + str(path).replace("/", "\\")
