@@ -36,6 +36,12 @@ def test_64_mib_pass_both_ways_and_one_byte_more_fails_that_request_alone(mode, 
     assert bridge.call("echo", text="fine").text == "fine"
 
 
+def test_a_phone_that_refuses_a_large_request_without_reading_it_is_heard(mode, keyring, autojs6):
+    bridge = mode.start(autojs6).initialize()
+    assert "Request body exceeds 1048576 bytes" in bridge.call("echo", text="x" * 8 * MIB).text
+    assert bridge.call("echo", text="fine").text == "fine"
+
+
 def test_a_client_that_stops_reading_costs_little_memory_and_holds_up_nobody(mode, server):
     stalled, other = mode.connect(server), mode.connect(server)
     carrier = psutil.Process(stalled.process.pid if mode.direct else hub_pid())
