@@ -18,7 +18,9 @@ AUTOJS6 = Address.parse(DEFAULT_URL)  # what is left out of an address is taken 
 LONGEST_TEXT = 8192
 LONGEST_TOKEN = 1280  # what Windows Credential Manager holds
 
+_SHORTEST_BESIDE_ADDRESS = 16  # a shorter word there is a label, such as the phone's name
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»「」『』‘’`'", '"'))
+_BOLD = re.compile(r"(?<!\*)\*\*(?!\*)")
 _URL = re.compile(r'\bhttps?://[^\s"<>\\]+', re.IGNORECASE)
 _HOST = re.compile(
     r"(?:(?:\d{1,3}\.){3}\d{1,3}|\[[0-9a-f:]+\]|localhost|[\w.-]+\.local|[\w-]+\.[\w.-]+(?=:\d))"
@@ -27,7 +29,7 @@ _HOST = re.compile(
 )
 _FORWARD = re.compile(r"\badb\b.{0,80}?\bforward\s+tcp:\d+\s+tcp:(\d+)")
 _TOKEN_IN_QUERY = re.compile(r"(?<=[?&])(?:access_)?token=([^&#]*)&?")
-_VALUE = r'(?:bearer\s+)?"?(<[^>]*>|[^\s"\\,;]+)'
+_VALUE = r'(?:bearer\s+)?"?(<[^>]*>|[^\s"\\,;<]+)'
 _LABELLED = re.compile(rf'(?:\bbearer\s+|(?:token|令牌)"?\s*[:=]\s*(?!null\b)){_VALUE}', re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"[$%<{\[(].*|.*(?:\*\*\*|\.\.\.).*|x{3,}|bearer|null|none|undefined|redacted|change_?me|.*[:}>]"
@@ -53,13 +55,17 @@ def read_pasted(text: str) -> Pasted:
     if pairing := _read_pairing_json(visible):
         return pairing
     plain = unicodedata.normalize("NFKC", visible).translate(_QUOTES).replace("\\/", "/")
+    plain = _BOLD.sub('"', plain)
     rest = _URL.sub(" ", plain)
     words = [word for word in (word.strip('",;') for word in rest.split()) if word]
     places = [url.rstrip(".,;)") for url in _URL.findall(plain)] or list(filter(_HOST.fullmatch, words))
     addresses = [read_address(place) for place in places]
     urls = [address.url for address in addresses]
     urls = urls or [read_address(f"{AUTOJS6.host}:{port}").url for port in _FORWARD.findall(plain)]
-    tokens = _LABELLED.findall(rest) or _unlabelled([word for word in words if word not in places])
+    others = [word for word in words if word not in places]
+    if places and len("".join(others)) < _SHORTEST_BESIDE_ADDRESS:
+        others = []
+    tokens = _LABELLED.findall(rest) or _unlabelled(others)
     tokens += [address.token for address in addresses]
     return Pasted(_only(urls), _only(map(_as_token, tokens)))
 

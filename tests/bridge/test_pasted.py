@@ -36,6 +36,8 @@ PROMPT = {"type": "promptString", "id": "autojs6-token", "description": "AutoJs6
 SHAPES = [
     *((text, Pasted(URL, TOKEN)) for text in shapes_with_both(TOKEN)),
     (TOKEN, Pasted(token=TOKEN)),
+    (f"**{TOKEN}**", Pasted(token=TOKEN)),
+    (f"<b>Bearer {TOKEN}</b>", Pasted(token=TOKEN)),
     (f"Bearer {TOKEN}", Pasted(token=TOKEN)),
     (f'authorization: bearer "{TOKEN}"', Pasted(token=TOKEN)),
     (f"$env:AUTOJS6_MCP_TOKEN = '{TOKEN}'", Pasted(token=TOKEN)),
@@ -47,6 +49,7 @@ SHAPES = [
     (json.dumps({"inputs": [PROMPT], "servers": entry("${input:autojs6-token}")}, indent=4), Pasted(URL)),
     (f'[mcp_servers.autojs6]\nurl = "{URL}"\nbearer_token_env_var = "AUTOJS6_MCP_TOKEN"', Pasted(URL)),
     ("adb forward tcp:1234 tcp:9700", Pasted("http://127.0.0.1:9700/mcp")),
+    (f"autojs6 {URL}", Pasted(URL)),
     ("192.168.1.23:9637", Pasted(URL)),
     ("１９２.１６８.１.２３：９６３７", Pasted(URL)),
     ("http://192.168.1.23:9637", Pasted(URL)),

@@ -1,10 +1,14 @@
 """The computer's own IPv4 networks."""
 
+import re
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Interface, IPv4Network
 
 _PRIVATE = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
+_VIRTUAL = re.compile(
+    r"^(?:u?tun|tap|wg|ppp|zt|docker|br-|virbr|vmnet|vbox|bridge)|vpn|wireguard|virtual|vmware", re.IGNORECASE
+)
 _FAR_AWAY = "203.0.113.1"  # reserved for examples, so only a default route leads there
 
 
@@ -12,8 +16,8 @@ def own_interfaces() -> list[IPv4Interface]:
     """Without loopback, and with the likeliest home of a phone first."""
     import ifaddr
 
-    found = {
-        IPv4Interface((entry.ip, entry.network_prefix))
+    names = {
+        IPv4Interface((entry.ip, entry.network_prefix)): adapter.nice_name
         for adapter in ifaddr.get_adapters()
         for entry in adapter.ips
         if entry.is_IPv4
@@ -21,11 +25,10 @@ def own_interfaces() -> list[IPv4Interface]:
     usual = source_towards(_FAR_AWAY)
 
     def unlikeliness(interface: IPv4Interface) -> tuple[object, ...]:
-        # A VPN takes the default route but seldom has a subnet; containers favour the later ranges.
-        ranges = [interface.ip not in network for network in _PRIVATE]
-        return all(ranges), interface.network.prefixlen > 30, str(interface.ip) != usual, ranges, interface
+        is_virtual = bool(_VIRTUAL.search(names[interface])) or interface.network.prefixlen > 30
+        return not is_private(str(interface.ip)), is_virtual, str(interface.ip) != usual, interface
 
-    return sorted((interface for interface in found if not interface.ip.is_loopback), key=unlikeliness)
+    return sorted((interface for interface in names if not interface.ip.is_loopback), key=unlikeliness)
 
 
 def source_towards(host: str) -> str | None:

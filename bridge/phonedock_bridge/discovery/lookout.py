@@ -16,7 +16,7 @@ from phonedock_bridge.wire.address import Address
 
 _MOST_LEADS = 256
 _MISSES = 2  # a dozing phone misses one probe now and then
-_LONGEST_SWEEP_PAUSE = 20
+_LONGEST_SWEEP_PAUSE = 12
 _PASSING_STATES = ("authorizing", "connecting")
 
 
@@ -122,7 +122,7 @@ class Lookout:
             self._on_change()
 
     async def _track_devices(self, pace: Pace) -> None:
-        adb = Adb() if pace.is_search else usb.RunningAdb()
+        adb = usb.RunningAdb()
         followers: dict[Device, asyncio.Task[None]] = {}
 
         def keep(devices: list[Device]) -> None:
@@ -134,6 +134,9 @@ class Lookout:
             for device in set(devices) - followers.keys():
                 followers[device] = self._tasks.start(self._follow_device(adb, device, pace))
 
+        if pace.is_search:
+            with suppress(Problem):
+                await Adb().devices()  # starts adb's server, once: whoever stops it has a reason
         while True:
             with suppress(Problem):
                 async for devices in adb.track():

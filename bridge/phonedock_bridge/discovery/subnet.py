@@ -10,8 +10,9 @@ from phonedock_bridge.discovery.interfaces import is_private, own_interfaces
 _WIDEST_PREFIX = 22
 _MOST_HOSTS = 4096
 # Each knock at an empty address holds a place in the system's ARP table, which has about a thousand.
+# Linux frees it after three seconds, so at this pace no more than three batches are in there.
 _AT_ONCE = 256
-_KNOCK_SECONDS = 1.0
+_KNOCK_SECONDS = 1.1
 
 
 def neighbours(interfaces: Iterable[IPv4Interface] | None = None) -> list[str]:

@@ -15,9 +15,9 @@ class Cable(Adb):
     async def showing(self, serial: str, port: int, link: str) -> AsyncIterator[None]:
         """While the block lasts, that port of the phone's loopback leads to the same port here."""
         await self.ready_device(serial)
+        if not await self._reverse(serial, f"forward:norebind:tcp:{port};tcp:{port}"):
+            raise _cannot_open()
         try:
-            if not await self._reverse(serial, f"forward:norebind:tcp:{port};tcp:{port}"):
-                raise _cannot_open()
             said = await self.shell(serial, f"am start -a android.intent.action.VIEW -d {shlex.quote(link)}")
             if "Error" in said or "Exception" in said:
                 raise _cannot_open()

@@ -35,7 +35,7 @@ async def add_phone(hub: Hub, intent: AddPhone) -> PhoneView:
         else:
             goes_on = intent.even_if_off
         if not goes_on:
-            raise for_person(problem, draft.name or vetting.where(draft)) from None
+            raise vetting.refusal(problem, draft) from None
     async with hub.enrolling:
         if phone := await _already_saved(hub, draft, intent, token if remembered else None):
             await _update(phone, draft, token, remembered)
@@ -93,7 +93,7 @@ async def _check_and_update(phone: Phone, draft: SavedPhone, token: str | None) 
     try:
         checked, remembered = await vetting.inspect(draft, token)
     except Problem as problem:
-        raise for_person(problem, phone.saved.name) from None
+        raise vetting.refusal(problem, draft) from None
     async with phone.hub.enrolling:
         await _update(phone, checked, token, remembered)
 

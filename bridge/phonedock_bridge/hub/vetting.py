@@ -11,7 +11,7 @@ from phonedock_bridge.api.views import KindName
 from phonedock_bridge.hub.remembered import Remembered
 from phonedock_bridge.hub.routes import UNMET, Routes
 from phonedock_bridge.hub.store import NetworkRoute, SavedPhone
-from phonedock_bridge.hub.wording import token_missing
+from phonedock_bridge.hub.wording import for_person, token_missing
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.wire.address import Address
 from phonedock_bridge.wire.faults import Unsent
@@ -21,7 +21,7 @@ _SECOND_ROUTE_SECONDS = 2.0
 _WEB_PAGE = re.compile(rb"<(?:!doctype html|html)\b", re.IGNORECASE)
 
 
-def where(draft: SavedPhone) -> str:
+def _where(draft: SavedPhone) -> str:
     return Address.parse(draft.network.url).authority if draft.network else "USB"
 
 
@@ -38,7 +38,7 @@ async def identify(draft: SavedPhone, claimed: KindName | None) -> tuple[SavedPh
         raise Problem(
             "The server at {where} does not answer as {kind}.",
             "Check the address, or let Phonedock detect the kind.",
-            where=where(draft),
+            where=_where(draft),
             kind=kind.title,
         )
     if probe.status != 401 and _WEB_PAGE.search(probe.body[:1024]):
@@ -46,7 +46,7 @@ async def identify(draft: SavedPhone, claimed: KindName | None) -> tuple[SavedPh
             "A web page answers at {where}, not an MCP server.",
             "Check the address and its path, which is usually /mcp.",
             code="not_mcp",
-            where=where(draft),
+            where=_where(draft),
         )
     usb, network = routes.met
     met = structs.replace(draft, kind=kind.name, usb=usb, network=network)
@@ -65,12 +65,25 @@ async def _meet_on_network(phone: SavedPhone, route: NetworkRoute) -> NetworkRou
     return structs.replace(route, hardware_address=UNMET)
 
 
+def refusal(problem: Problem, draft: SavedPhone) -> Problem:
+    """In words for a person who has only just given the token."""
+    phone = draft.name or _where(draft)
+    if problem.code != "token_rejected":
+        return for_person(problem, phone)
+    return Problem(
+        "{phone} does not accept the token.",
+        "Copy the whole token on that phone, and try again.",
+        code=problem.code,
+        phone=phone,
+    )
+
+
 def _closed_to_network(draft: SavedPhone) -> Problem:
     return Problem(
         "The device at {where} is there, but no MCP server answers on the network.",
         "Switch the server on, and allow local network connections in its settings.",
         code="closed_to_network",
-        where=where(draft),
+        where=_where(draft),
     )
 
 

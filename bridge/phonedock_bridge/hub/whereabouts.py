@@ -15,7 +15,7 @@ from phonedock_bridge.discovery import subnet, usb
 from phonedock_bridge.discovery.interfaces import is_on_link, is_private
 from phonedock_bridge.discovery.serverkit import find_serverkits
 from phonedock_bridge.discovery.sighting import Lead, Sighting, sight
-from phonedock_bridge.hub.routes import adb_of
+from phonedock_bridge.hub.routes import ABSENT, adb_of
 from phonedock_bridge.hub.store import SavedPhone
 from phonedock_bridge.routes.neighbours import hardware_address
 from phonedock_bridge.tasks import Shared, Tasks, first_of, log
@@ -143,7 +143,8 @@ class Whereabouts:
         async def consider(lead: Lead) -> None:
             seen = await sight(lead, fingerprint=saved.fingerprint)
             if seen and saved.kind in ("generic", seen.kind) and not Address.parse(lead.url).is_loopback:
-                if not is_sighting_of(saved, seen) or not seen.hardware_address:
+                is_proof = seen.hardware_address and is_sighting_of(saved, seen)
+                if not is_proof and seen.route != saved.network:
                     candidates.append(seen)
                 elif not proved.done():
                     proved.set_result(seen)
@@ -167,7 +168,8 @@ class Whereabouts:
 
     async def _find_leads(self, old: Address, take: Callable[[Lead], None]) -> None:
         phone, kind = self._phone, self._phone.saved.kind
-        take(Lead(old.url, kind=kind))
+        if self._trouble not in ABSENT:
+            take(Lead(old.url, kind=kind))
         if self._tip:
             take(self._tip)
         if not is_private(old.host):

@@ -171,6 +171,15 @@ def test_translations_stay_text_and_the_page_loads_nothing(browser):
     assert reply.headers["content-security-policy"].startswith("default-src 'none';")
 
 
+def test_the_link_is_on_the_wifi_although_a_vpn_has_the_default_route(lans):
+    Wifi(lans)
+    lans.network().plug(lans.here, "10.8.0.2/24", interface="tun0")
+    lans.network().plug(lans.here, "10.1.0.1/16", interface="docker0")
+    lans.here.ip("route add default via 10.8.0.1")
+    with Stream(Handoff()) as page:
+        assert at(page, "waiting").link.startswith("http://10.77.0.1:")
+
+
 def test_the_page_is_never_served_to_the_internet(lans):
     lans.network().plug(lans.here, "203.0.113.9/24")
     with Stream(Handoff()) as page, pytest.raises(Problem, match="not on a local network"):

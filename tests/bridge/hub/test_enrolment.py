@@ -61,7 +61,7 @@ def test_nothing_is_saved_or_sent_before_the_checks_pass(autojs6):
             (AddPhone(url=WRONG), "not a phone's address"),
             (AddPhone(url=autojs6.url), "needs a token"),
             (AddPhone(url=autojs6.url, pasted="Bearer ${input:autojs6-token}"), "needs a token"),
-            (AddPhone(url=autojs6.url, pasted=WRONG), "does not accept the token"),
+            (AddPhone(url=autojs6.url, pasted=WRONG), "does not accept the token. Copy the whole"),
             (AddPhone(url=f"127.0.0.1:{free_port()}", pasted=WRONG), "switched off"),
             (AddPhone(url=printer.url, pasted=WRONG), "A web page answers"),
             (AddPhone(url=droid.url, kind="autojs6", pasted=WRONG), "does not answer as AutoJs6"),

@@ -41,6 +41,15 @@ def change_hardware_address(wifi, phone):
 
 
 def test_a_phone_is_followed_in_the_middle_of_a_call_past_strangers(wifi, phones, phone):
+    async def without_reuse(app, scope, receive, send):
+        """A call on a kept connection may have run, so it would rightly fail rather than be sent again."""
+
+        async def closing(message):
+            await send(message | {"headers": [*message.get("headers", ()), (b"connection", b"close")]})
+
+        await app(scope, receive, closing)
+
+    phone.wrappers.append(without_reuse)
     bystander = wifi.start("10.77.0.3", phones.autojs6)
     bridge = Bridge("--phone", "Pixel").initialize()
     running = bridge.start_call("echo", {"text": "kept", "seconds": 1})
