@@ -8,17 +8,7 @@ Child processes inherit all of that, and whatever a test started is killed when 
         bridge = Bridge("--phone", "Pixel").initialize()
         assert not bridge.call("device_ping").failed
 
-| Module      | Has                                                                  |
-|-------------|----------------------------------------------------------------------|
-| `processes` | `run`, `spawn`, `wait_until`, `hub_pid`, `alive`, `free_port`        |
-| `client`    | `Bridge`, a line-level MCP client                                    |
-| `phones`    | the demo phones with a record of requests, in a thread or a process  |
-| `hub`       | intents and snapshots, as a front end sees them                      |
-| `systems`   | what differs on Windows and macOS                                    |
-| `bus`       | a private D-Bus and a real gnome-keyring                             |
-| `adb`       | Debian's adb server and fake devices                                 |
-| `lan`       | hosts and networks made of namespaces                                |
-| `desktop`   | a screen, a tray, notifications and a mouse                          |
+`processes` and `client` are what most tests need. Each other module opens with what it offers.
 """
 
 from tests.rig.client import Bridge, Reply
