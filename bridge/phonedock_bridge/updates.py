@@ -4,11 +4,12 @@ A frozen build names that repository in `origin.txt`, beside this module: one li
 """
 
 import json
+import os
 import re
 import shlex
 import subprocess
 import sys
-import time
+import threading
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -43,7 +44,7 @@ def check() -> Update:
     origin, checkout = _origin()
     if not origin:
         return Update()
-    newest = newest_release(_references(origin))
+    newest = newest_release(_references_in_time(origin))
     public = re.sub(r"^(https?://)[^/]*@", r"\1", origin)
     if getattr(sys, "frozen", False):
         page = f"{public.rstrip('/').removesuffix('.git')}/releases" if _is_web(public) else None
@@ -86,26 +87,35 @@ def _is_web(origin: str) -> bool:
     return origin.startswith(("https://", "http://"))
 
 
+def _references_in_time(origin: str) -> str:
+    """In a thread that can be left behind, since a name lookup or ssh obeys no timeout of ours."""
+    listed: list[str] = []
+    asking = threading.Thread(target=lambda: listed.append(_references(origin)), daemon=True)
+    asking.start()
+    asking.join(_SECONDS)
+    return "".join(listed)
+
+
 def _references(origin: str) -> str:
     if not _is_web(origin):
         return _git("ls-remote", "--tags", "--", origin)
     import httpx
 
     url, listed = f"{origin.rstrip('/')}/info/refs?service=git-upload-pack", bytearray()
-    deadline = time.monotonic() + _SECONDS
     with (
         suppress(httpx.HTTPError, httpx.InvalidURL, OSError, ValueError),
         httpx.stream("GET", url, timeout=_SECONDS, follow_redirects=True) as response,
     ):
         for chunk in response.raise_for_status().iter_bytes():
             listed += chunk
-            if len(listed) > _MOST_BYTES or time.monotonic() > deadline:
+            if len(listed) > _MOST_BYTES:
                 return ""
         return listed.replace(b"\0", b"\n").decode(errors="replace")
     return ""
 
 
 def _git(*arguments: str) -> str:
+    ssh_agent = {name: text for name, text in os.environ.items() if name == "SSH_AUTH_SOCK"}
     with suppress(OSError, subprocess.SubprocessError):
         return subprocess.run(
             ["git", *arguments],
@@ -113,7 +123,7 @@ def _git(*arguments: str) -> str:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            env=programs.plain_environment() | _NEVER_PROMPT,
+            env=programs.plain_environment() | ssh_agent | _NEVER_PROMPT,
             timeout=_SECONDS,
             start_new_session=True,  # so that ssh has no terminal to ask on
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

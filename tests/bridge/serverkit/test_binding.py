@@ -4,7 +4,7 @@ import pytest
 
 from phonedock_bridge.api.intents import SetAccess
 from phonedock_bridge.api.views import Access, Choice
-from phonedock_bridge.kinds.serverkit import selection
+from phonedock_bridge.kinds.serverkit import errand, selection
 from tests.bridge.serverkit.helpers import (
     Hold,
     added,
@@ -134,10 +134,13 @@ def test_a_switch_cancelled_while_it_waits_is_never_sent(kit):
     assert len(ran(kit, "connect_server")) == 1
 
 
-def test_a_switch_with_no_answer_may_still_land_so_others_must_wait(kit, monkeypatch):
+@pytest.mark.parametrize("lost", ["cut", "timed out"])
+def test_a_switch_with_no_answer_may_still_land_so_others_must_wait(kit, monkeypatch, lost):
     tester, admin = pair(added(), kit, "staging"), added("zed")
-    hold = Hold(kit, "connect_server", cut=True)
-    refused(admin.call("connect_server", server_id="production"))
+    hold = Hold(kit, "connect_server", cut=lost == "cut")
+    with monkeypatch.context() as hasty:
+        hasty.setattr(errand, "_SWITCH_SECONDS", 20 if lost == "cut" else 0.5)
+        assert "may have run" in refused(admin.call("connect_server", server_id="production"))
     assert "may still take effect" in refused(tester.call("connect_server", server_id="staging"))
     hold.release()
     wait_until(lambda: kit.fleet.server.name == "production", "the late switch")
@@ -219,6 +222,24 @@ def test_an_edited_connection_or_a_use_statement_is_a_switch(kit):
     refused(tester.call("run_ddl_sql", **DROP))
     ok(admin.call("run_dml_sql", sql="SELECT 1"))
     assert not ran(kit, "run_ddl_sql")
+
+
+def test_a_tool_that_is_not_known_keeps_to_the_clients_choices(kit):
+    tester, admin = pair(added(), kit, "staging"), added("zed")
+    ok(tester.call("connect_database", connection_id="staging-db"))
+    ok(admin.call("connect_server", server_id="production"))
+    for tool in ("restart_service", "backup_database", "reconnect"):
+        reply_with(kit, tool, "Done.")
+        assert "connect_server" in refused(tester.call(tool))
+    must_choose_again(tester, kit)
+    assert ok(admin.call("backup_database")) == "Done."
+
+
+def test_a_pairing_that_ended_leaves_the_server_unknown(kit):
+    bridge = pair(added(), kit, "staging")
+    ok(bridge.call("end_session"))
+    kit.fleet.server = kit.fleet.servers["production"]
+    must_choose_again(pair(bridge, kit), kit)
 
 
 def test_a_failed_connect_does_not_leave_commands_on_the_old_phone(serverkit, phones, hub):

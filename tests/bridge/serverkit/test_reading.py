@@ -41,11 +41,11 @@ def test_success_and_failure_are_told_apart_in_any_likely_wording():
     ("name", "arguments", "role"),
     [
         ("list_servers", {}, None),
-        ("tail_log", {}, Role(Slot.SERVER)),
-        ("explain_query", {}, Role(Slot.DATABASE)),
-        ("disconnect_server", {}, Role(Slot.SERVER, switches=True)),
+        ("connection_status", {}, Role(Slot.SERVER, is_guess=True)),
+        ("explain_query", {}, Role(Slot.DATABASE, is_guess=True)),
+        ("disconnect_server", {}, Role(Slot.SERVER, switches=True, starts_from_active=True)),
         ("remove_server", {"server_id": 3}, Role(Slot.SERVER, switches=True, edits="3")),
-        ("run_dml_sql", {"sql": "SELECT * FROM t USE INDEX (i)"}, Role(Slot.DATABASE)),
+        ("run_dml_sql", {"sql": "SELECT * FROM t\nUSE INDEX (i)"}, Role(Slot.DATABASE)),
         ("run_dml_sql", {"sql": "SELECT 1; -- go\n use`live`"}, Role(Slot.DATABASE, True, None, True)),
     ],
 )

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from typing import NamedTuple
 
 from phonedock_bridge.client import Client
 from phonedock_bridge.hub.attendant import App, Attendant
@@ -12,9 +11,9 @@ from phonedock_bridge.hub.phone import Phone
 from phonedock_bridge.hub.remembered import Remembered
 from phonedock_bridge.kinds import greeting
 from phonedock_bridge.kinds.serverkit import catalogue, guide
-from phonedock_bridge.kinds.serverkit.errand import Errand
+from phonedock_bridge.kinds.serverkit.errand import Errand, Meant
 from phonedock_bridge.kinds.serverkit.places import Way
-from phonedock_bridge.kinds.serverkit.roles import Role, Slot, role_of
+from phonedock_bridge.kinds.serverkit.roles import Slot, role_of
 from phonedock_bridge.kinds.serverkit.selection import Binding
 from phonedock_bridge.kinds.serverkit.station import Station
 from phonedock_bridge.kinds.serverkit.stations import Stations
@@ -22,15 +21,6 @@ from phonedock_bridge.wire import jsontext
 from phonedock_bridge.wire.address import Address
 from phonedock_bridge.wire.faults import Unsent
 from phonedock_bridge.wire.message import INVALID_REQUEST, METHOD_NOT_FOUND, Message
-
-
-class _Meant(NamedTuple):
-    """What a call was meant for when it arrived. It may be held, and the client may move on meanwhile."""
-
-    station: Station | None
-    role: Role | None
-    old: Binding
-    new: Binding
 
 
 class SharedSession(Attendant):
@@ -45,7 +35,7 @@ class SharedSession(Attendant):
         # A client that comes from an earlier hub sends no `initialize`, and what it chose there is lost.
         self._bindings = {slot: Binding() for slot in Slot}
         self._is_new = True
-        self._meant: dict[Message, _Meant] = {}
+        self._meant: dict[Message, Meant] = {}
         self._listed: Remembered | None = None
         self._stations.tool_watchers.add(self._announce_tools)
 
@@ -99,19 +89,18 @@ class SharedSession(Attendant):
             return await super().request(request)
         finally:
             del self._meant[request]
-            if meant.new is not meant.old:
+            if meant.new:
                 meant.new.settled.set()
 
-    def _take_note(self, call: Message) -> _Meant:
+    def _take_note(self, call: Message) -> Meant:
         """Before any wait, so that calls which are sent together keep their order."""
         self._is_new = False
         if call.param("name") == "connect" and not self._is_added:
             self._connecting = call
-        role = role_of(call)
-        old = new = self._bindings[role.slot if role else Slot.SERVER]
+        role, bindings, new = role_of(call), self._bindings, None
         if role and role.rebinds:
-            new = self._bindings[role.slot] = Binding(is_pending=True)
-        return _Meant(None if self._connecting else self._station, role, old, new)
+            self._bindings = bindings | {role.slot: (new := Binding(is_chosen=True))}
+        return Meant(None if self._connecting else self._station, role, bindings, new)
 
     async def _follow_saved_phones(self, station: Station) -> None:
         """The person may save or forget the phone while an agent is connected to it."""
@@ -132,7 +121,8 @@ class SharedSession(Attendant):
         name = str(request.param("name"))
         if name in catalogue.OWN_NAMES and name not in catalogue.TRANSFERS:
             return request.tool_result(await self._answer_ourselves(name, request, permit))
-        station, role, old, new = self._meant[request]
+        meant = self._meant[request]
+        station = meant.station
         if self._is_added and self.phone:
             station = self._station = self._station or await self._stations.at(Way(self.phone))
         if not station:
@@ -144,7 +134,7 @@ class SharedSession(Attendant):
                 raise _not_connected()
 
         errand = Errand(self, station, request, permit, check, is_added=self._is_added)
-        return await errand.run(role, old, new)
+        return await errand.run(meant)
 
     async def _answer_ourselves(self, name: str, request: Message, permit: Permit) -> str:
         if name not in self._tools.reads_only:

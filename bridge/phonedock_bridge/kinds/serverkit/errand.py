@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from typing import NamedTuple
 
 from phonedock_bridge.hub.attendant import Attendant
 from phonedock_bridge.hub.permit import Permit
@@ -17,6 +18,15 @@ from phonedock_bridge.wire.faults import Unsent
 from phonedock_bridge.wire.message import Message
 
 _SWITCH_SECONDS = 120.0  # every other client's call waits for a switch
+
+
+class Meant(NamedTuple):
+    """What a call was meant for when it arrived. It may be held, and the client may move on meanwhile."""
+
+    station: Station | None
+    role: Role | None
+    bindings: dict[Slot, Binding]
+    new: Binding | None  # the one that this call makes, if it succeeds
 
 
 class Errand:
@@ -40,18 +50,18 @@ class Errand:
         self._is_abandoned = False
         self._transfer = Transfer(user, request) if self._tool in TRANSFERS else None
 
-    async def run(self, role: Role | None, old: Binding, new: Binding) -> Message:
+    async def run(self, meant: Meant) -> Message:
         if self._tool in ("end_session", "cancel_command"):
             return await self._wind_down()
         if self._transfer:
             await self._transfer.approve(self._permit)
         try:
-            return await self._attempt(role, old, new)
+            return await self._attempt(meant)
         except Unsent as problem:
             if problem.code != SESSION_LOST:
                 raise
         # A new session has no pairing and no known server, so every check is made again.
-        return await self._attempt(role, old, new)
+        return await self._attempt(meant)
 
     def _call(self, longest_seconds: float = float("inf")) -> Call:
         return Call(self._request, self._user.client, min(self._user.app.silence_seconds, longest_seconds))
@@ -71,7 +81,7 @@ class Errand:
             return await sitting.pairing.end(self._user, self._call(), self._permit)
         return await sitting.commands.cancel(self._user, self._call(_SWITCH_SECONDS), self._check_user)
 
-    async def _attempt(self, role: Role | None, old: Binding, new: Binding) -> Message:
+    async def _attempt(self, meant: Meant) -> Message:
         self._check_user()
         sitting = await self._station.open(self._user, self._permit)
         pairing = sitting.pairing
@@ -80,35 +90,42 @@ class Errand:
         if self._tool == "start_session":
             return await pairing.start(self._user, self._call(), self._permit, is_added=self._is_added)
         await pairing.admit(self._user, self._permit, is_added=self._is_added)
-        if not role:
+        if not (role := meant.role):
             reply = await sitting.line.forward(self._call(), lambda: self._check(sitting))
         elif role.switches:
-            reply = await self._switch(sitting, role, old, new)
+            reply = await self._switch(sitting, role, meant.bindings[role.slot], meant.new)
         else:
-            reply = await self._use(sitting, role, old)
+            reply = await self._use(sitting, role, meant.bindings)
         with suppress(Problem):  # the reply is the client's, whatever becomes of this
             await pairing.notice(reply)
         return reply
 
-    async def _use(self, sitting: Sitting, role: Role, binding: Binding) -> Message:
-        selection = self._station.selections[role.slot]
+    async def _use(self, sitting: Sitting, role: Role, bindings: dict[Slot, Binding]) -> Message:
+        held = {
+            self._station.selections[slot]: binding
+            for slot, binding in bindings.items()
+            if slot is role.slot or (role.is_guess and binding.is_chosen)
+        }
 
         def check() -> None:
             self._check(sitting)
-            selection.check(binding)
+            for selection, binding in held.items():
+                selection.check(binding)
 
         async def check_with_phone() -> None:
             await sitting.line.ask(Message.request("ping"))
             check()
 
-        async with selection.using(self._user, binding):
+        async with AsyncExitStack() as holding:
+            for selection, binding in held.items():
+                await holding.enter_async_context(selection.using(self._user, binding))
             if self._transfer:
                 return await self._transfer.run(self._station.way, check_with_phone)
-            if role.slot is Slot.SERVER:
+            if role.slot is Slot.SERVER or role.is_guess:
                 return await sitting.commands.run(self._user, self._call(), check)
             return await sitting.line.forward(self._call(), check)
 
-    async def _switch(self, sitting: Sitting, role: Role, old: Binding, new: Binding) -> Message:
+    async def _switch(self, sitting: Sitting, role: Role, old: Binding, new: Binding | None) -> Message:
         """Once sent, a switch is seen through even if its client gives up: it may still take effect."""
 
         async def send() -> Message:
@@ -122,6 +139,6 @@ class Errand:
         except asyncio.CancelledError:
             self._is_abandoned = True
             raise
-        if role.rebinds:
+        if new:
             new.target = reached.target
         return reply or self._request.tool_result(f"Connected to {role.choice}, which was active already.")

@@ -1,6 +1,7 @@
 """Which files on this computer an agent may send to a server, or replace. Everything here blocks."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,7 @@ _POSIX_PROGRAMS = """/bin /boot /dev /etc /lib /lib64 /nix /opt /proc /run /sbin
     /Applications /Library /System/Applications /System/Library""".split()  # noqa: SIM905
 _WINDOWS_PROGRAMS = ("PROGRAMFILES", "PROGRAMDATA", "SYSTEMROOT", "APPDATA", "LOCALAPPDATA")
 _HOME_PROGRAMS = ("AppData", "Applications", "Library", "bin", "scoop", "snap")
-_HIDDEN_ATTRIBUTES = stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM
+_ODD_ON_WINDOWS = re.compile(r"(?i):|[. ]$|^(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)\d) *(?:\.|$)")
 
 
 class PathRules:
@@ -94,15 +95,15 @@ def is_hidden(path: Path) -> bool:
     with suppress(OSError):
         status = path.lstat()
         on_windows, on_macos = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
-        if on_windows & _HIDDEN_ATTRIBUTES or on_macos & stat.UF_HIDDEN:
+        if on_windows & stat.FILE_ATTRIBUTE_HIDDEN or on_macos & stat.UF_HIDDEN:
             return True
     return path.name.startswith(".")
 
 
 def is_plain_on_windows(path: PurePath) -> bool:
     """Not a device, a file's hidden stream, or a name that Windows would trim to another."""
-    odd_name = any(":" in part or (part != ".." and part != part.rstrip(". ")) for part in path.parts[1:])
-    return not (odd_name or path.is_reserved() or path.drive.startswith(("\\\\.", "\\\\?")))
+    odd_name = any(_ODD_ON_WINDOWS.search(part) for part in path.parts[1:] if part != "..")
+    return not (odd_name or path.drive.startswith(("\\\\.", "\\\\?")))
 
 
 def _personal_folders() -> list[Path]:

@@ -22,11 +22,14 @@ _LONGEST_CODE = 64
 class Pairing:
     """Lasts as long as its session. A user `is_added` if the person added its app to the saved phone."""
 
-    def __init__(self, line: Line, phones_tools: Callable[[], str], *, shows_code: bool) -> None:
+    def __init__(
+        self, line: Line, phones_tools: Callable[[], str], on_locked: Callable[[], None], *, shows_code: bool
+    ) -> None:
         self.line = line
         self.is_unlocked = False
         self.admitted: set[Attendant] = set()
         self._phones_tools = phones_tools
+        self._on_locked = on_locked
         self._shows_code = shows_code  # whether the phone shows a code that nobody has been asked for
         self._checks_codes: bool | None = None
         self._unlockings = 0
@@ -38,10 +41,16 @@ class Pairing:
         """A pairing may outlive a session, and the owner may end it on the phone."""
         unlockings = self._unlockings
         reply = await self.line.call("list_servers")
-        if unlockings == self._unlockings:
-            self.is_unlocked = not (is_error(reply) or may_want_pairing(reply))
-        if not self.is_unlocked:
-            self.admitted.clear()
+        if not (is_error(reply) or may_want_pairing(reply)):
+            self.is_unlocked = True
+        elif unlockings == self._unlockings:
+            self._lock()
+
+    def _lock(self) -> None:
+        if self.is_unlocked:
+            self._on_locked()
+        self.is_unlocked = False
+        self.admitted.clear()
 
     async def notice(self, reply: Message) -> None:
         if may_want_pairing(reply):
@@ -89,7 +98,7 @@ class Pairing:
             return call.request.tool_result(
                 "This app's session has ended. Other AI apps still use the phone."
             )
-        self.is_unlocked = False
+        self._lock()
         return await self.line.forward(call, permit.check)
 
     def leave(self, user: Attendant) -> None:
@@ -110,10 +119,10 @@ class Pairing:
         while True:
             if not self._shows_code:
                 await self.line.call("request_pairing_code")
-            self._shows_code = False
             answer = await user.hub.questions.ask(
                 "code", text, phone_id=phone_id_of(user), seconds=_CODE_SECONDS
             )
+            self._shows_code = False
             if answer is None or answer.choice is not Choice.ALLOW:
                 return
             code = "".join(unicodedata.normalize("NFKC", answer.text).split())[:_LONGEST_CODE]

@@ -27,12 +27,13 @@ _OWN_CALLS_SECONDS = 5.0
 class Binding:
     """What a client means by "the server" or "the database". A call keeps the one that it arrived under."""
 
-    def __init__(self, *, takes_active: bool = False, is_pending: bool = False) -> None:
+    def __init__(self, *, takes_active: bool = False, is_chosen: bool = False) -> None:
         # None takes whatever is active at first use. A bare object matches nothing.
         self.target: object = None if takes_active else object()
+        self.is_chosen = is_chosen
         self.made_at = time.monotonic()
         self.settled = asyncio.Event()  # clear while the switch that makes this binding is under way
-        if not is_pending:
+        if not is_chosen:
             self.settled.set()
 
 

@@ -97,10 +97,11 @@ class Station:
             self._note(session=session.id.decode("latin-1"), greeting=as_text(session.greeting.raw))
             line = Line(self.way, session, self._tools_changed)
             if resumed or not self._is_first_session:
-                for selection in self.selections.values():
-                    selection.forget()
+                self._forget_selections()
             self._is_first_session = False
-            pairing = Pairing(line, lambda: self.remembered.tools, shows_code=not resumed)
+            pairing = Pairing(
+                line, lambda: self.remembered.tools, self._forget_selections, shows_code=not resumed
+            )
             try:
                 await self._learn_tools(line)
                 await pairing.look()
@@ -111,6 +112,10 @@ class Station:
             if not self.users:
                 await self._close()
             return sitting
+
+    def _forget_selections(self) -> None:
+        for selection in self.selections.values():
+            selection.forget()
 
     async def _ask_to_reset(self) -> None:
         assert self._opener
