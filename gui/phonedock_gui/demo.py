@@ -40,6 +40,7 @@ class PhoneScreens(QWidget):
         self.setLayout(column(note, self._screens, STRETCH, gap=10, margins=(16, 14)))
         for phone in demo.phones:
             phone.on_change = partial(on_gui_thread, self, self._draw)
+        self.setFocus()  # so that a stray key press answers no prompt
         self._draw()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -79,7 +80,9 @@ class PhoneScreens(QWidget):
             token = self._demo.autojs6.token if phone is self._demo.autojs6 else ""
             text = f"{phone.url}\nAuthorization: Bearer {token}" if token else phone.url
             button = Button(
-                tr("Copy address and token") if token else tr("Copy address"), lambda: copy(text, button)
+                tr("Copy address and token") if token else tr("Copy address"),
+                lambda: copy(text, button),
+                "primary" if token and not screen.prompts else "plain",
             )
             parts.append(column(Line(phone.url, "muted"), button, margins=(14, 12)))
         return card(*parts)
@@ -97,7 +100,7 @@ class TryACall(QWidget):
         def finished(result: Tried | Advice) -> None:
             on_gui_thread(self._button, lambda: self._button.setEnabled(True))
             if isinstance(result, Advice):
-                self._model.told.emit(result)
+                self._model.tell(result)
             else:
                 _show_answer(window, result)
 

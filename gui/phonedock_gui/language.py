@@ -37,6 +37,8 @@ def cause(advice: Advice) -> str:
 
 
 def remedy(advice: Advice) -> str:
+    if advice.code == "moved":  # the hub's own names a command, where the window has buttons
+        return tr("Confirm it only if your phone shows that address.")
     return translated(advice.remedy).format_map(advice.values)
 
 

@@ -26,7 +26,8 @@ class Place(NamedTuple):
 class Model(QObject):
     changed = Signal()  # anything but the activity, which changes ten times a second
     activity_changed = Signal()
-    told = Signal(Advice)  # for a dialog: the answer to something that the person just did
+    told = Signal(object)
+    acted = Signal()
     place_wanted = Signal(object)
     quit_wanted = Signal()
 
@@ -56,6 +57,11 @@ class Model(QObject):
     def go(self, place: Place) -> None:
         self.place_wanted.emit(place)
 
+    def tell(self, *messages: Advice) -> None:
+        """In one dialog: how something that the person just did has gone."""
+        if messages:
+            self.told.emit(messages)
+
     def start(self) -> None:
         self._watch()
         self._survey_timer.start()
@@ -66,16 +72,17 @@ class Model(QObject):
             self.survey()
 
     def send(self, intent: Intent[Result], done: Callable[[Result], object] = lambda _: None) -> None:
-        in_background(self, partial(self.hub.ask, intent), done, self.told.emit)
+        self.act(partial(self.hub.ask, intent), done)
 
-    def change_apps(
-        self, job: Callable[[], Result], done: Callable[[Result], object] = lambda _: None
-    ) -> None:
-        def changed(result: Result) -> None:
+    def act(self, job: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        """Changes something in the background. A refusal is told in a dialog."""
+
+        def succeeded(result: Result) -> None:
             self.survey()
+            self.acted.emit()
             done(result)
 
-        in_background(self, job, changed, self.told.emit)
+        in_background(self, job, succeeded, self.tell)
 
     def adopt(self, phone: PhoneView) -> None:
         """A phone that was just saved, ahead of the snapshot that will list it."""

@@ -110,7 +110,7 @@ def _desktop(tray: Tray) -> Desktop:
     if sys.platform == "linux":
         from phonedock_gui.notifications.freedesktop import Freedesktop
 
-        return Freedesktop()
+        return Freedesktop(tray)
     return Balloons(tray)
 
 

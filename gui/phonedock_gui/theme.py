@@ -49,6 +49,7 @@ QPushButton[look="danger"] { color: $bad; }
 QPushButton[look="quiet"], QPushButton[look="link"], QPushButton[look="nav"] {
     background: transparent; border-color: transparent; padding: 6px 8px;
 }
+QPushButton[look="choice"] { text-align: left; padding-left: 12px; }
 QPushButton[look="link"] { color: $accent; }
 QPushButton[look="nav"] { text-align: left; padding: 7px 12px; }
 QPushButton[look="quiet"]:hover, QPushButton[look="link"]:hover, QPushButton[look="nav"]:hover {

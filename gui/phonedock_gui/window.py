@@ -71,9 +71,10 @@ class MainWindow(QWidget):
         self._go(place)
         self.present()
 
-    def _tell(self, advice: Advice) -> None:
+    def _tell(self, messages: tuple[Advice, ...]) -> None:
+        phone = self._model.phone(self._place.subject)
         self.present()
-        tell(self, advice, fixes=fixes_for(self._model, advice))
+        tell(self, messages, fixes_for(self._model, messages[0], phone.id if phone else None))
 
     def _go(self, place: Place) -> None:
         phones = self._model.snapshot.phones

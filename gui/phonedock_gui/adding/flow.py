@@ -38,7 +38,7 @@ class AddFlow(Stage):
 
     def _send(self, target: Target) -> None:
         self._target = target
-        self._enter(SendStep(self._model, target))
+        self._enter(SendStep(self._model, target, is_forewarned=isinstance(self.current, FindStep)))
 
     def _paste(self, target: Target) -> PasteStep:
         self._target = target

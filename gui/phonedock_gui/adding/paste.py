@@ -15,19 +15,17 @@ from phonedock_gui.background import in_background
 from phonedock_gui.language import tr
 from phonedock_gui.model import Model
 from phonedock_gui.widgets.blocks import footnote
-from phonedock_gui.widgets.controls import Button, field
+from phonedock_gui.widgets.controls import Button
 from phonedock_gui.widgets.layout import card, column, panel, row
 from phonedock_gui.widgets.text import Label, Paragraph
 
 
-class _TokenField(QLineEdit):
+class _Field(QLineEdit):
     """Leaves pastes and drops to the window, which reads pictures and files too."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName(tr("Token"))
-        self.setPlaceholderText(tr("The token, or anything that the phone copies"))
-        self.setEchoMode(QLineEdit.EchoMode.Password)
+    def __init__(self, name: str, placeholder: str) -> None:
+        super().__init__(placeholderText=placeholder)
+        self.setAccessibleName(name)
         self.setAcceptDrops(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -41,8 +39,10 @@ class PasteStep(Step):
     def __init__(self, model: Model, target: Target) -> None:
         super().__init__(model)
         self._target = target
-        self._token, self._understood = _TokenField(), Paragraph("", "muted")
-        self._address = field(tr("Address"), tr("For example 192.168.1.23:9637"))
+        self._token = _Field(tr("Token"), tr("The token, or anything that the phone copies"))
+        self._token.setEchoMode(QLineEdit.EchoMode.Password)
+        self._understood = Paragraph("", "muted")
+        self._address = _Field(tr("Address"), tr("For example 192.168.1.23:9637"))
         self._connect = Button(tr("Connect"), self._submit, "primary")
         paste = Button(
             tr("Paste"), lambda: self.take(reader_for(QApplication.clipboard().mimeData())), icon="clipboard"

@@ -14,6 +14,7 @@ from phonedock_gui.background import Stream
 from phonedock_gui.fixes import TOKEN_TROUBLES
 from phonedock_gui.language import tr, translated
 from phonedock_gui.model import Model
+from phonedock_gui.pages.welcome import network_notice
 from phonedock_gui.widgets.blocks import Banner, footnote, numbered
 from phonedock_gui.widgets.controls import Button
 from phonedock_gui.widgets.layout import STRETCH, Rows, card, centered, column, panel, row
@@ -24,7 +25,8 @@ PATIENCE_MS = 45_000
 
 
 class SendStep(Step):
-    def __init__(self, model: Model, target: Target) -> None:
+    def __init__(self, model: Model, target: Target, *, is_forewarned: bool) -> None:
+        """Serving the page can raise a firewall prompt, so that waits until the person has been told."""
         super().__init__(model)
         self._target = target
         self._view: HandoffView | None = None
@@ -45,7 +47,10 @@ class SendStep(Step):
             self._hint,
             footer=self.footer(Button(tr("Paste it here instead"), self._paste_instead, icon="clipboard")),
         )
-        self._open_page()
+        if is_forewarned or target.usb_serial:
+            self._open_page()
+        else:
+            self._body.show_rows({"warning": None}, self._build_warning)
 
     def show_view(self, view: HandoffView) -> None:
         self._view = view
@@ -95,6 +100,10 @@ class SendStep(Step):
             return self._message("code", tr("This code has run out"), tr("Each one works for five minutes."))
         return self._build_received(view) if view.stage == "received" else self._build_steps(view)
 
+    def _build_warning(self, _: None) -> QWidget:
+        show = Button(tr("Show the code"), self._open_page, "primary")
+        return self._message("code", tr("You will scan a code with the phone"), network_notice(), show)
+
     def _build_steps(self, view: HandoffView) -> QWidget:
         is_open, by_usb = view.stage == "opened", self._target.usb_serial
         phone = self._target.phone
@@ -119,8 +128,7 @@ class SendStep(Step):
         )
         picture = Tile("phone", size=110) if by_usb else QrCode(view.link)
         guide = row(picture, steps, gap=20, margins=(18, 18), grow=steps)
-        firewall = tr("If this computer's firewall asks, choose Allow: the phone opens a page served here.")
-        note = None if by_usb or is_open else footnote("info", firewall)
+        note = None if by_usb or is_open else footnote("info", network_notice())
         return panel(column(card(guide, column(progress, margins=(18, 12))), note, gap=12))
 
     def _build_received(self, view: HandoffView) -> QWidget:

@@ -40,7 +40,10 @@ class Target(NamedTuple):
         if self.saved:
             return ReplaceToken(self.saved.id, pasted, handoff)
         if self.found:
-            return AddPhone(url=self.found.url, serial=self.found.serial, pasted=pasted, handoff=handoff)
+            found = self.found
+            return AddPhone(
+                url=found.url, serial=found.serial, kind=found.kind, pasted=pasted, handoff=handoff
+            )
         return AddPhone(url=url, pasted=pasted, handoff=handoff)
 
 

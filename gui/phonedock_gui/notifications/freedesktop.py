@@ -25,15 +25,18 @@ _PATIENCE_SECONDS = 5
 class Freedesktop(QObject):
     """One thread does all the talking. Its queue has messages, keys to withdraw and the server's signals."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self._inbox: Queue[Any] = Queue()
         self._open: dict[int, Message] = {}
         self._action = tr("Open")
-        threading.Thread(target=self._run, daemon=True).start()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self.destroyed.connect(lambda: self._inbox.put(None))
 
     def show(self, message: Message) -> None:
         self._inbox.put(message)
+        if not self._thread.ident:
+            self._thread.start()
 
     def withdraw(self, key: str) -> None:
         self._inbox.put(key)
@@ -44,16 +47,16 @@ class Freedesktop(QObject):
             router.send_and_get_reply(message_bus.AddMatch(_SIGNALS), timeout=_PATIENCE_SECONDS)
             with router.filter(_SIGNALS, queue=self._inbox):
                 self._serve(router)
-        while True:
-            self._give_up(self._inbox.get())
+            return
+        for item in iter(self._inbox.get, None):
+            self._give_up(item)
 
     def _serve(self, router: Any) -> None:
         def call(method: str, signature: str | None = None, *arguments: object) -> Any:
             request = new_method_call(_SERVER, method, signature, arguments)
             return unwrap_msg(router.send_and_get_reply(request, timeout=_PATIENCE_SECONDS))
 
-        while True:
-            item = self._inbox.get()
+        for item in iter(self._inbox.get, None):
             try:
                 if isinstance(item, Message):
                     has_markup = "body-markup" in call("GetCapabilities")[0]

@@ -12,15 +12,15 @@ from phonedock_bridge.api.views import Access, Advice, PhoneView
 from phonedock_bridge.apps import AppView, Change
 from phonedock_gui import words
 from phonedock_gui.background import Result, in_background
-from phonedock_gui.fixes import fixes_for, open_path
+from phonedock_gui.fixes import afterwords, fixes_for, open_path
 from phonedock_gui.language import in_full, tr
 from phonedock_gui.model import Model
 from phonedock_gui.theme import Tone
 from phonedock_gui.widgets.blocks import Banner, advice_banner, buttons, list_row
-from phonedock_gui.widgets.controls import Action, Button, drop_down
+from phonedock_gui.widgets.controls import Action, Button, DropDown
 from phonedock_gui.widgets.layout import STRETCH, Rows, column, panel, row
 from phonedock_gui.widgets.pictures import Glyph, Letters, Spinner
-from phonedock_gui.widgets.text import Label
+from phonedock_gui.widgets.text import Label, Paragraph
 
 _ANY_OTHER = "other"  # the client id in a copied entry
 
@@ -53,7 +53,11 @@ class AppList(QWidget):
         self._shows_all = False
         self._rows = Rows(as_card=True)
         self._more = Button("", self._toggle_all, "link")
-        self.setLayout(column(self._rows, row(self._more, STRETCH), gap=6))
+        self._none = Paragraph(
+            tr("No AI app was found. Install one, such as Claude Desktop, and it appears here."),
+            "muted",
+        )
+        self.setLayout(column(self._none, self._rows, row(self._more, STRETCH), gap=6))
         model.changed.connect(self._draw)
         self._draw()
 
@@ -68,9 +72,10 @@ class AppList(QWidget):
     def _draw(self) -> None:
         phone, apps = self._phone, self._model.app_views
         listed = [app for app in apps if app.entry(self._phone_id) or (phone and app.installed)]
-        has_any = bool(listed)
-        if phone and apps and (self._shows_all or not has_any):
-            listed += [app for app in apps if app not in listed and self._shows_all]
+        has_none = bool(phone and apps and not listed)
+        if phone and self._shows_all:
+            listed += [app for app in apps if app not in listed]
+        if has_none or self._shows_all or (phone and _ANY_OTHER in phone.access):
             listed.append(AppView(id=_ANY_OTHER, name=tr("Any other app"), path=""))
         rows = {
             app.id: _Row(
@@ -84,6 +89,7 @@ class AppList(QWidget):
         }
         self._rows.show_rows(rows, self._build)
         self._more.relabel(tr("Show fewer apps") if self._shows_all else tr("Show all apps"))
+        self._none.setVisible(has_none)
         self._more.setVisible(bool(phone and apps))
 
     def _build(self, shown: _Row) -> QWidget:
@@ -137,9 +143,7 @@ class AppList(QWidget):
             )
             for access in Access
         ]
-        button = drop_down(words.access_name(current), choices)
-        widest = max(self.fontMetrics().horizontalAdvance(choice.text) for choice in choices)
-        button.setMinimumWidth(widest + 56)  # so that the rows line up
+        button = DropDown(choices)
         button.setAccessibleDescription(tr("What {app} may do", app=shown.app.name))
         return button
 
@@ -215,8 +219,7 @@ class AppList(QWidget):
 
 
 def _after(change: Change, headline: str) -> _Note:
-    steps = filter(None, [*change.notes, change.next_step])
-    return _Note("warn" if change.notes else "good", headline, "\n".join(map(in_full, steps)))
+    return _Note("warn" if change.notes else "good", headline, "\n".join(map(in_full, afterwords(change))))
 
 
 def _initials(app: AppView) -> str:

@@ -113,14 +113,13 @@ class PhonePage(Page):
         model, phone = self._model, self._phone
 
         def forgotten(changes: tuple[Change, ...]) -> None:
-            for failure in filter(None, (change.failure for change in changes)):
-                model.told.emit(failure)
+            model.tell(*filter(None, (change.failure for change in changes)))
 
         confirm(
             self,
             tr("Forget {phone}?", phone=phone.name),
-            tr("Its token is deleted from this computer, and it is taken out of every AI app."),
-            Action(tr("Forget"), partial(model.change_apps, partial(model.apps.forget, phone), forgotten)),
+            tr("Phonedock deletes its token from this computer, and takes the phone out of every AI app."),
+            Action(tr("Forget"), partial(model.act, partial(model.apps.forget, phone), forgotten)),
             look="danger",
         )
 

@@ -39,7 +39,7 @@ class LoginRow(QWidget):
 
     def _refused(self, advice: Advice) -> None:
         self._read()
-        self._model.told.emit(advice)
+        self._model.tell(advice)
 
 
 class SettingsPage(Page):
@@ -92,7 +92,7 @@ class SettingsPage(Page):
 
         self._check.setEnabled(False)
         self._news.show_rows({}, _build_news)
-        in_background(self, updates.check, checked, self._model.told.emit)
+        in_background(self, updates.check, checked, self._model.tell)
 
 
 def _build_news(update: updates.Update) -> QWidget:

@@ -65,7 +65,7 @@ class Suggestions(Rows):
         def failed(advice: Advice) -> None:
             on_gui_thread(button, lambda: button.setEnabled(True))
             if advice.code not in TOKEN_TROUBLES:
-                model.told.emit(advice)
+                model.tell(advice)
                 return
             text = tr("Copy the token on the phone, and paste it here.")
             job = partial(model.apps.take_over, old)

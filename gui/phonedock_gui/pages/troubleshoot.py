@@ -24,6 +24,7 @@ class TroubleshootPage(Page):
         self._model, self._phone_id = model, phone_id
         self._findings: list[Finding] = []
         self._running = False
+        self._checks: Stream[Finding] | None = None
         self._summary, self._failed, self._passed = Rows(), Rows(as_card=True), Rows(as_card=True)
         self._report = Button(tr("Copy report"), self._copy_report)
         logs = Button(tr("Open the log folder"), partial(open_path, model.hub.folder), "link")
@@ -44,12 +45,15 @@ class TroubleshootPage(Page):
             ),
             STRETCH,
         )
+        model.acted.connect(self._run)
         self._run()
 
     def _run(self) -> None:
+        if self._checks:
+            self._checks.close()
         self._findings, self._running = [], True
         self._draw()
-        Stream(
+        self._checks = Stream(
             self,
             partial(doctor.examine, self._model.apps, self._phone_id),
             self.add,
@@ -100,7 +104,7 @@ class TroubleshootPage(Page):
 
     def _copy_report(self) -> None:
         job = partial(doctor.report, self._model.apps, list(self._findings))
-        in_background(self, job, lambda text: copy(text, self._report), self._model.told.emit)
+        in_background(self, job, lambda text: copy(text, self._report), self._model.tell)
 
 
 def _build_pass(check: tuple[str, list[str]]) -> QWidget:

@@ -16,12 +16,12 @@ from phonedock_gui.widgets.text import Paragraph
 
 
 def network_notice() -> str:
-    return tr("If this computer asks whether Phonedock may use the local network, choose Allow.")
+    return tr("If this computer or its firewall asks to let Phonedock use the network, choose Allow.")
 
 
 def demo_button(model: Model) -> Button | None:
     start = partial(programs.start_detached, programs.TRAY, ["--demo"])
-    run = partial(in_background, model, start, lambda _: None, model.told.emit)
+    run = partial(in_background, model, start, lambda _: None, model.tell)
     return None if model.is_demo else Button(tr("No phone at hand? Try the demo"), run, "link")
 
 

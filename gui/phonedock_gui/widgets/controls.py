@@ -1,6 +1,6 @@
 """Buttons, menus, switches and fields."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QPushBu
 from phonedock_gui import theme
 from phonedock_gui.language import tr
 
-Look = Literal["plain", "primary", "danger", "quiet", "link", "nav"]
+Look = Literal["plain", "primary", "danger", "quiet", "link", "nav", "choice"]
 
 _INKS: dict[str, theme.Color] = {"primary": "white", "link": "accent", "danger": "bad"}
 _COPIED_MS = 2000
@@ -70,10 +70,25 @@ class Button(QPushButton):
             self.setIcon(theme.icon(self._icon, ink, (16, 32, 48)))
 
 
-def drop_down(text: str, actions: Iterable[Action | None]) -> Button:
-    button = Button(text, icon="down").with_menu(actions)
-    button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
-    return button
+class DropDown(Button):
+    """Shows the checked choice. Unlike a combo box, it does not change when the page scrolls past it."""
+
+    def __init__(self, choices: Sequence[Action]) -> None:
+        super().__init__(next(choice.text for choice in choices if choice.checked), look="choice")
+        self.with_menu(choices)
+        self.setMinimumWidth(
+            max(self.fontMetrics().horizontalAdvance(choice.text) for choice in choices) + 48
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            theme.draw_icon(
+                painter,
+                "down",
+                theme.color("muted"),
+                QRectF(self.width() - 24, self.height() / 2 - 7, 14, 14),
+            )
 
 
 def fill_menu(menu: QMenu, actions: Iterable[Action | None]) -> None:

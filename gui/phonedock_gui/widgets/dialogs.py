@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from phonedock_bridge.api.views import Advice
 from phonedock_gui.background import Result, in_background
-from phonedock_gui.language import cause, remedy, tr
+from phonedock_gui.language import cause, in_full, remedy, tr
 from phonedock_gui.widgets.blocks import advice_banner
 from phonedock_gui.widgets.controls import Action, Button, Look, field
 from phonedock_gui.widgets.layout import STRETCH, Rows, column, row
@@ -38,8 +38,10 @@ class Dialog(QDialog):
         return Button(action.text, choose, look)
 
 
-def tell(parent: QWidget, advice: Advice, *content: object, fixes: Sequence[Action] = ()) -> None:
-    dialog = Dialog(parent, cause(advice), remedy(advice))
+def tell(parent: QWidget, messages: Sequence[Advice], fixes: Sequence[Action]) -> None:
+    first, *others = messages
+    dialog = Dialog(parent, cause(first), remedy(first))
+    content = [Paragraph(in_full(other)) for other in others]
     close = Button(tr("Close"), dialog.reject, "plain" if fixes else "primary")
     dialog.present(content, [close, *(dialog.closing_button(fix, "primary") for fix in fixes)])
 

@@ -1,0 +1,147 @@
+import json
+
+import httpx
+import pytest
+import zxingcpp
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QApplication
+
+from phonedock_bridge.problem import Problem
+from phonedock_gui.adding.qr import QrCode, reader_for
+from phonedock_gui.model import Place
+from tests.rig import Bridge
+from tests.rig.hub import save, view
+from tests.rig.other_servers import DroidMcp
+
+
+def snippet(phone, token=None):
+    entry = {"url": phone.url, "headers": {"Authorization": f"Bearer {token or phone.token}"}}
+    return json.dumps({"mcpServers": {"autojs6": entry}}, indent=4)
+
+
+def paste(person, text):
+    QApplication.clipboard().setText(text)
+    person.paste()
+
+
+def files(path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    return data
+
+
+def scan(person):
+    picture = person.wait(lambda: person.visible(QrCode))[0].grab().toImage()
+    return zxingcpp.read_barcode(picture.convertToFormat(QImage.Format.Format_Grayscale8)).text
+
+
+def test_a_paste_is_sent_only_on_connect_and_a_wrong_token_can_be_corrected(keyring, autojs6, open_window):
+    person = open_window()
+    paste(person, snippet(autojs6, "wrong-token-of-some-length"))
+    person.wait_for_text("Token ending in ngth")
+    assert not autojs6.requests
+    person.click("Connect")
+    person.wait_for_text("does not accept the token")
+    assert not keyring.secrets()
+
+    paste(person, f" “{autojs6.token}”\r\n")
+    person.wait_for_text(f"Token ending in {autojs6.token[-4:]}")
+    person.press(Qt.Key.Key_Return)
+    person.wait_for_text("is connected")
+    assert keyring.secrets() == [autojs6.token]
+    assert not any(autojs6.token in text for text in person.texts())
+
+
+def test_a_dropped_qr_picture_adds_the_phone(keyring, autojs6, open_window, home):
+    person = open_window()
+    QrCode(snippet(autojs6)).grab().scaledToWidth(640).save(str(home / "照片.png"))
+    data, buttons, keys = files(home / "照片.png"), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    person.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, buttons, keys))
+    person.click("Connect")
+    person.wait_for_text("is connected")
+    assert view().url == autojs6.url
+
+
+def test_a_self_signed_phone_is_saved_only_once_it_is_trusted(keyring, open_window):
+    with DroidMcp(tls=True) as phone:
+        person = open_window()
+        paste(person, f"{phone.url} Bearer {phone.token}")
+        person.click("Connect")
+        person.wait_for_text("fingerprint")
+        assert not keyring.secrets()
+        person.click("Trust this phone")
+        person.wait_for_text("is connected")
+        assert keyring.secrets() == [phone.token]
+
+
+def test_a_rejected_token_is_replaced_from_the_phone(keyring, autojs6, open_window):
+    save(autojs6)
+    person = open_window()
+    token = autojs6.rotate_token()
+    Bridge("--phone", "Pixel").initialize().call("device_ping")
+    person.click("Replace token")
+    person.click("Show the code")
+    httpx.post(scan(person), data={"text": token}, trust_env=False, verify=False).raise_for_status()
+    person.wait_for_text(f"ends in {token[-4:]}")
+    assert keyring.secrets() != [token]
+    person.click("Connect")
+    person.wait_for_text("AI apps")
+    assert keyring.secrets() == [token]
+
+
+def test_closing_the_window_takes_the_page_down(keyring, autojs6, open_window):
+    person, phone = open_window(), save(autojs6)
+    person.wait_for_text("Pixel")
+    person.model.go(Place("token", phone.id))
+    person.click("Show the code")
+    link = scan(person)
+
+    def is_down():
+        try:
+            httpx.get(link, trust_env=False, verify=False)
+        except httpx.TransportError:
+            return True
+
+    assert not is_down()
+    person.window.close()
+    person.wait(is_down)
+
+
+def test_an_old_entry_is_taken_over_and_its_missing_token_asked_for(keyring, autojs6, claude, open_window):
+    old = {"command": "npx", "args": ["-y", "autojs6-mcp-bridge", "--url", autojs6.url]}
+    claude.write_text(json.dumps({"mcpServers": {"mine": old}}), encoding="utf-8")
+    person = open_window()
+    person.click("Take over")
+    person.wait_for_text("Copy the token on the phone")
+    person.front.focusWidget().setText(autojs6.token)
+    person.press(Qt.Key.Key_Return)
+    person.wait_for_text("Quit Claude Desktop fully")
+    assert json.loads(claude.read_bytes())["mcpServers"]["mine"]["args"][:2] == ["--phone", view().id]
+    assert keyring.secrets() == [autojs6.token]
+
+
+def test_a_code_on_a_transparent_background_is_read(qapp):
+    picture = QrCode("令牌 abc").grab().toImage().convertToFormat(QImage.Format.Format_ARGB32)
+    mask = picture.convertToFormat(QImage.Format.Format_Grayscale8)
+    mask.invertPixels()
+    picture.fill(Qt.GlobalColor.black)
+    picture.setAlphaChannel(mask)
+    data = QMimeData()
+    data.setImageData(picture)
+    assert reader_for(data)() == "令牌 abc"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("token".encode("utf-16"), "neither a picture nor UTF-8"),
+        ("token".encode("utf-16-le"), "neither a picture nor UTF-8"),
+        (b"\x89PNG\r\n\x1a\n cut short", "damaged or too large"),
+        (b"P1 2 2 0 0 0 0\n", "no QR code"),
+    ],
+)
+def test_a_dropped_file_that_is_of_no_use_says_why(qapp, home, content, cause):
+    (home / "dropped").write_bytes(content)
+    with pytest.raises(Problem, match=cause):
+        reader_for(files(home / "dropped"))()
