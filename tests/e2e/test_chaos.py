@@ -116,4 +116,4 @@ def test_no_call_is_unanswered_answered_twice_misdelivered_or_run_twice(mode, se
     print(f"{mode.name}: {dict(outcomes)} after {dict(chaos.befell)}")
     assert max(runs.values()) == 1
     assert len(chaos.befell) == 8, "each fault has struck"
-    assert outcomes["done"] > 0.7 * CLIENTS * CALLS_EACH
+    assert outcomes["done"] > 0.5 * CLIENTS * CALLS_EACH

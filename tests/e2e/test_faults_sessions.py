@@ -12,18 +12,18 @@ from tests.rig.faulty import ALWAYS, notification, rpc_error
 TOOLS_CHANGED = "notifications/tools/list_changed"
 
 
-def test_each_revision_names_its_session_and_version_in_every_request(mode, server):
+def test_each_revision_names_its_session_and_version_in_every_request(mode, servers):
     for revision in ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"):
+        server = servers()
         server.version = revision
         bridge = mode.start(server)
-        server.requests.clear()
         hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "piped"}}
         bridge.start("initialize", hello)
         bridge.notify("notifications/initialized")
         call = bridge.start_call("echo", {"text": revision})
         assert bridge.close() == 0
         assert bridge.reply(call).text == revision
-        wait_until(lambda: server.seen("DELETE"), "the goodbye")
+        wait_until(lambda: not server.sessions, "the goodbye")
         first, *rest = server.requests
         posted = [request.rpc for request in server.seen("POST")]
         assert posted == ["initialize", "notifications/initialized", "tools/call"]
@@ -31,7 +31,6 @@ def test_each_revision_names_its_session_and_version_in_every_request(mode, serv
         assert first.headers["accept"] == "application/json, text/event-stream"
         assert {request.headers["mcp-protocol-version"] for request in rest} == {revision}
         assert len({request.session for request in rest} - {None}) == 1
-        assert not server.sessions
 
 
 def test_a_lost_session_is_renewed_once_for_all_waiting_calls(mode, server):
@@ -118,6 +117,28 @@ def test_a_notification_refused_for_its_session_is_sent_again(mode, server):
     bridge.notify("notifications/roots/list_changed")
     wait_until(lambda: len(server.seen("notifications/roots/list_changed")) == 2, "the second attempt")
     assert server.seen("notifications/roots/list_changed")[1].session in server.sessions
+
+
+def test_an_answer_to_the_old_sessions_question_is_not_taken_for_the_new_ones(mode, server):
+    bridge = mode.connect(server)
+
+    def ask(question, request_id):
+        server.push(notification(question) | {"id": request_id})
+        return bridge.wait_for(question)["id"]
+
+    old = [ask("old/answered", 0), ask("old/ignored", 1)]
+    server.sessions.clear()
+    server.cut()
+    wait_until(lambda: len(server.listeners) == 2, "a new session")
+    new = [ask("new/answered", 0), ask("new/withdrawn", 1)]
+    assert old == [0, 1]
+    assert len({*old, *new}) == 4
+    server.push(notification("notifications/cancelled", requestId=1))
+    assert bridge.wait_for("notifications/cancelled")["params"] == {"requestId": new[1]}
+    bridge.send({"jsonrpc": "2.0", "id": old[0], "result": {"action": "accept"}})
+    bridge.send({"jsonrpc": "2.0", "id": new[0], "result": {"action": "decline"}})
+    answers = wait_until(lambda: [request.json for request in server.requests if "result" in request.json])
+    assert answers == [{"jsonrpc": "2.0", "id": 0, "result": {"action": "decline"}}]
 
 
 def test_an_idle_client_keeps_hearing_from_a_phone_that_drops_out_and_restarts(mode, server):

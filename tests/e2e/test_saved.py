@@ -58,7 +58,7 @@ def test_all_pages_of_tools_are_listed_and_remembered(server):
 
     server.on("tools/list", page, ALWAYS)
     bridge = Mode("saved").connect(server)
-    assert [*bridge.tools()] == ["tool0", "tool1", "tool2"]
+    wait_until(lambda: [*bridge.tools()] == ["tool0", "tool1", "tool2"], "the phone's own list")
     server.stop()
     assert [*bridge.tools()] == ["tool0", "tool1", "tool2"]
 

@@ -31,7 +31,8 @@ _RESUME_SECONDS = 0.05
 class Courier:
     def __init__(self, gateway: Gateway, tasks: Tasks, silence_seconds: float) -> None:
         self.gateway = gateway
-        self.waiting = OpenExchanges(gateway, tasks, silence_seconds)
+        self._waiting = OpenExchanges(gateway, tasks, silence_seconds)
+        self.reader = streams.Reader(self._waiting)
         self.listening = False  # whether there is, or is about to be, a notification stream
 
     async def ask(self, exchange: Exchange, check: Check | None = None) -> Outcome:
@@ -61,7 +62,7 @@ class Courier:
         return await self.gateway.send(b"GET", [(b"Accept", b"text/event-stream"), *headers, *resumption])
 
     async def _ask_once(self, exchange: Exchange, check: Check | None) -> Outcome:
-        self.waiting.add(exchange)
+        self._waiting.add(exchange)
         carrying = asyncio.create_task(self._carry(exchange, check))
         try:
             outcome = await exchange.outcome
@@ -69,7 +70,7 @@ class Courier:
             carrying.cancel()
             raise
         finally:
-            self.waiting.remove(exchange)
+            self._waiting.remove(exchange)
         if not carrying.done():
             # Reading to the stream's end keeps the connection, but not every server ends it.
             asyncio.get_running_loop().call_later(_LINGER_SECONDS, carrying.cancel)
@@ -104,7 +105,7 @@ class Courier:
                 check()
             exchange.sent = True
             response = await self.gateway.send(b"POST", headers, exchange.request.raw)
-            self.waiting.heard_at = monotonic()
+            self._waiting.heard_at = monotonic()
             if response.status < 300:
                 exchange.session_id = response.header(b"mcp-session-id")
                 return response
@@ -120,7 +121,7 @@ class Courier:
         events, streamed = EventParser(), streams.is_stream(response)
         parser = events if streamed else streams.WholeBody()
         try:
-            await streams.read(response, parser, self.waiting, exchange.client, exchange)
+            await self.reader.read(response, parser, exchange.client, exchange)
         except faults.Interrupted as broken:
             if broken.code == "too_large" or not events.last_id:
                 raise
@@ -142,7 +143,7 @@ class Courier:
             try:
                 response = await self.open_stream(headers, events)
                 if response.status == 200:
-                    await streams.read(response, events, self.waiting, exchange.client, exchange)
+                    await self.reader.read(response, events, exchange.client, exchange)
                 else:
                     with response:
                         if response.status not in (409, 429, 503):

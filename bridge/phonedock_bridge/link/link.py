@@ -90,7 +90,8 @@ class Link:
             await self._stateless.notify(message, version)
         elif not message.method:
             # A response belongs to the session that asked, and may be what the handshake waits for.
-            await self._tell(message, self.session)
+            if answer := self._courier.reader.inquiries.for_phone(message):
+                await self._tell(answer, self.session)
         # The handshake has sent its own `initialized`.
         elif message.method != INITIALIZED and not await self._tell(message, await self.connect()):
             await self._tell(message, await self.connect())
@@ -211,6 +212,7 @@ class Link:
     def _lose(self, session: Session | None) -> None:
         if session and session is self.session:
             self.session = None
+            self._courier.reader.inquiries.session_ended()
             if session.listener:
                 session.listener.cancel()
 

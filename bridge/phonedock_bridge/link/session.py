@@ -45,7 +45,7 @@ class Session:
                     if away:
                         self.announce_changes(client)
                     has_worked, away = True, False
-                    await streams.read(response, events, courier.waiting, client)
+                    await courier.reader.read(response, events, client)
                 else:
                     with response:
                         status = response.status

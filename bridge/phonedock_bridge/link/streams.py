@@ -6,6 +6,7 @@ from time import monotonic
 from phonedock_bridge.client import Client
 from phonedock_bridge.limits import MESSAGE_BYTES
 from phonedock_bridge.link.exchange import Exchange, OpenExchanges
+from phonedock_bridge.link.inquiries import Inquiries
 from phonedock_bridge.wire import faults, jsontext
 from phonedock_bridge.wire.http import Response
 from phonedock_bridge.wire.jsontext import Bytes
@@ -39,42 +40,44 @@ def is_stream(response: Response) -> bool:
     return b"event-stream" in response.header(b"content-type").lower()
 
 
-async def read(
-    response: Response,
-    parser: EventParser | WholeBody,
-    waiting: OpenExchanges,
-    client: Client,
-    own: Exchange | None = None,
-) -> None:
-    """Reads a response to its end. `own` is the request that it belongs to, if any."""
-    has_turn = False
-    try:
-        with response:
-            while chunk := await response.next_chunk():
-                waiting.heard_at = monotonic()
-                for text in parser.feed(chunk):
-                    await _deliver(text, waiting, client, own)
-                if has_turn and parser.buffered <= _LARGE_BYTES:
-                    client.large_replies.release()
-                    has_turn = False
-                elif not has_turn and parser.buffered > _LARGE_BYTES:
-                    has_turn = await client.large_replies.acquire()
-                    await client.drained()
-        for text in parser.finish() if parser.buffered else ():
-            await _deliver(text, waiting, client, own)
-    finally:
-        if has_turn:
-            client.large_replies.release()
+class Reader:
+    def __init__(self, waiting: OpenExchanges) -> None:
+        self.inquiries = Inquiries()
+        self._waiting = waiting
 
+    async def read(
+        self, response: Response, parser: EventParser | WholeBody, client: Client, own: Exchange | None = None
+    ) -> None:
+        """Reads a response to its end. `own` is the request that it belongs to, if any."""
+        has_turn = False
+        try:
+            with response:
+                while chunk := await response.next_chunk():
+                    self._waiting.heard_at = monotonic()
+                    for text in parser.feed(chunk):
+                        await self._deliver(text, client, own)
+                    if has_turn and parser.buffered <= _LARGE_BYTES:
+                        client.large_replies.release()
+                        has_turn = False
+                    elif not has_turn and parser.buffered > _LARGE_BYTES:
+                        has_turn = await client.large_replies.acquire()
+                        await client.drained()
+            for text in parser.finish() if parser.buffered else ():
+                await self._deliver(text, client, own)
+        finally:
+            if has_turn:
+                client.large_replies.release()
 
-async def _deliver(text: Bytes, waiting: OpenExchanges, client: Client, own: Exchange | None) -> None:
-    for message in from_phone(text):
-        if message.method:
-            if exchange := own or waiting.in_progress(message):
-                exchange.heard_at = monotonic()
-            await client.push(message)
-        elif exchange := own if own and _answers(message, own.request) else waiting.by_key.get(message.key):
-            exchange.settle(message.with_id(exchange.request.id))
+    async def _deliver(self, text: Bytes, client: Client, own: Exchange | None) -> None:
+        for message in from_phone(text):
+            if message.method:
+                if exchange := own or self._waiting.in_progress(message):
+                    exchange.heard_at = monotonic()
+                await client.push(self.inquiries.for_client(message))
+            elif own and _answers(message, own.request):
+                own.settle(message.with_id(own.request.id))
+            elif exchange := self._waiting.by_key.get(message.key):
+                exchange.settle(message.with_id(exchange.request.id))
 
 
 def _answers(reply: Message, request: Message) -> bool:
