@@ -25,5 +25,6 @@ def kit(serverkit, hub):
 
 @pytest.fixture
 def tray(hub):
-    with contextlib.closing(Watcher()) as watcher:
-        yield watcher
+    """Somebody is there to be asked."""
+    with contextlib.closing(Watcher()):
+        yield

@@ -7,7 +7,7 @@ import threading
 
 from starlette.responses import JSONResponse
 
-from phonedock_bridge.api.intents import Answer
+from phonedock_bridge.api.intents import Answer, Look
 from phonedock_bridge.api.views import Choice
 from tests.rig import Bridge, alive, hub_pid, wait_until
 from tests.rig.hub import ask
@@ -63,11 +63,20 @@ def start_long_command(bridge, phone, **options):
     return call
 
 
-def answer(watcher, kind, choice=Choice.ALLOW, text=""):
+def questions():
+    """Those open now. A watcher's latest snapshot may show one that has closed."""
+    return ask(Look()).questions
+
+
+def question(kind):
+    return wait_until(lambda: [one for one in questions() if one.kind == kind], f"a {kind} question")[0]
+
+
+def answer(kind, choice=Choice.ALLOW, text=""):
     """Answers the next question of this kind, and returns it. `text` may be a function."""
-    asked = wait_until(lambda: [one for one in watcher.latest.questions if one.kind == kind], kind)[0]
+    asked = question(kind)
     ask(Answer(asked.id, choice, text() if callable(text) else text))
-    wait_until(lambda: asked not in watcher.latest.questions, "the question to close")
+    wait_until(lambda: asked not in questions(), "the question to close")
     return asked
 
 

@@ -15,6 +15,7 @@ from tests.bridge.serverkit.helpers import (
     kill_hub,
     ok,
     pair,
+    question,
     ran,
     refused,
     reply_with,
@@ -156,20 +157,20 @@ def test_a_denied_switch_and_a_held_command_go_nowhere(kit, tray):
     bridge = pair(added(), kit, "production")
     ask(SetAccess("Kit", "cursor", Access.ASK))
     switch = bridge.start_call("connect_server", {"server_id": "staging"})
-    answer(tray, "call", Choice.DENY)
+    answer("call", Choice.DENY)
     refused(bridge.reply(switch))
     command = bridge.start_call("run_command", DEPLOY)
-    answer(tray, "call")
+    answer("call")
     assert "connect_server" in refused(bridge.reply(command))
 
     ask(SetAccess("Kit", "cursor", Access.FULL))
     ok(bridge.call("connect_server", server_id="staging"))
     ask(SetAccess("Kit", "cursor", Access.ASK))
     command = bridge.start_call("run_command", DEPLOY)
-    tray.question()
+    question("call")
     ask(SetAccess("Kit", "cursor", Access.FULL))
     ok(bridge.call("connect_server", server_id="production"))
-    answer(tray, "call")
+    answer("call")
     refused(bridge.reply(command))
     assert not ran(kit, "run_command")
 

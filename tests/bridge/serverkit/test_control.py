@@ -8,7 +8,17 @@ from phonedock_bridge.api.intents import AddPhone, Look, Pause, SetAccess
 from phonedock_bridge.api.views import Access, Outcome
 from phonedock_bridge.kinds.serverkit.places import locate
 from phonedock_bridge.problem import Problem
-from tests.bridge.serverkit.helpers import added, answer, history, hostname, ok, pair, refused, roaming
+from tests.bridge.serverkit.helpers import (
+    added,
+    answer,
+    history,
+    hostname,
+    ok,
+    pair,
+    question,
+    refused,
+    roaming,
+)
 from tests.rig.hub import ask, save, view
 
 
@@ -66,9 +76,9 @@ def test_a_paused_phone_shows_no_code(kit, phone):
 def test_a_call_held_for_the_code_is_stopped_by_a_pause(kit, tray):
     bridge = added()
     call = bridge.start_call("connect_server", {"server_id": "production"})
-    tray.question()
+    question("code")
     ask(Pause(True))
-    answer(tray, "code", text=lambda: kit.screen.code)
+    answer("code", text=lambda: kit.screen.code)
     assert "paused" in refused(bridge.reply(call))
     assert kit.fleet.server is None
 
@@ -77,7 +87,7 @@ def test_the_question_shows_the_command(kit, tray):
     bridge = pair(added(), kit, "staging")
     ask(SetAccess("Kit", "cursor", Access.ASK))
     call = bridge.start_call("run_command", {"command": "echo password=hunter2"})
-    assert answer(tray, "call").detail == "echo password=••••"
+    assert answer("call").detail == "echo password=••••"
     ok(bridge.reply(call))
 
 

@@ -113,12 +113,12 @@ def test_another_programs_session_is_never_ended_unasked(kit):
 def test_the_person_decides_about_another_programs_session(kit, tray):
     theirs, bridge = occupy(kit), added()
     call = bridge.start_call("list_servers")
-    answer(tray, "reset", Choice.DENY)
+    answer("reset", Choice.DENY)
     refused(bridge.reply(call))
     assert kit.session is theirs
     call = bridge.start_call("list_servers")
-    answer(tray, "reset")
-    answer(tray, "code", text=lambda: kit.screen.code)
+    answer("reset")
+    answer("code", text=lambda: kit.screen.code)
     ok(bridge.reply(call))
 
 

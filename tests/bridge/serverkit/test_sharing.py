@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from phonedock_bridge.api.views import Choice
+from phonedock_bridge.kinds.serverkit import pairing
 from tests.bridge.serverkit.helpers import (
     added,
     answer,
@@ -12,6 +13,8 @@ from tests.bridge.serverkit.helpers import (
     hostname,
     ok,
     pair,
+    question,
+    questions,
     ran,
     refused,
     reply_with,
@@ -157,10 +160,10 @@ def test_the_person_lets_a_roaming_client_in_once(kit, tray):
     pair(added(), kit, "staging")
     stranger = roaming(kit)
     call = stranger.start_call("list_servers")
-    assert "Roamer wants to use Kit" in str(answer(tray, "join", Choice.DENY).text)
+    assert "Roamer wants to use Kit" in str(answer("join", Choice.DENY).text)
     refused(stranger.reply(call))
     calls = [stranger.start_call("list_servers") for _ in range(2)]
-    answer(tray, "join")
+    answer("join")
     assert all(ok(stranger.reply(call)) for call in calls)
     assert hostname(stranger) == "staging"
 
@@ -168,9 +171,9 @@ def test_the_person_lets_a_roaming_client_in_once(kit, tray):
 def test_the_code_is_typed_into_a_box_and_the_held_call_goes_on(kit, tray):
     one, other = added(), added("zed")
     calls = [(bridge, bridge.start_call("list_servers")) for bridge in (one, other)]
-    answer(tray, "code", text="999")
+    answer("code", text="999")
     full_width = str.maketrans("0123456789", "０１２３４５６７８９")
-    again = answer(tray, "code", text=lambda: f" {' '.join(kit.screen.code).translate(full_width)}\n")
+    again = answer("code", text=lambda: f" {' '.join(kit.screen.code).translate(full_width)}\n")
     assert "did not accept" in str(again.text)
     assert all("production" in ok(bridge.reply(call)) for bridge, call in calls)
     assert len(kit.seen("initialize")) == 1
@@ -179,17 +182,17 @@ def test_the_code_is_typed_into_a_box_and_the_held_call_goes_on(kit, tray):
 def test_the_box_admits_only_the_app_that_it_names(serverkit, tray):
     named, other = roaming(serverkit), roaming(serverkit, "--client", "zed")
     call = other.start_call("list_servers")
-    assert "Roamer" in str(answer(tray, "code", text=lambda: serverkit.screen.code).text)
-    assert "Zed" in str(answer(tray, "join", Choice.DENY).text)
+    assert "Roamer" in str(answer("code", text=lambda: serverkit.screen.code).text)
+    assert "Zed" in str(answer("join", Choice.DENY).text)
     refused(other.reply(call))
     ok(named.call("list_servers"))
 
 
 def test_the_agents_own_code_closes_the_box(serverkit, tray):
     bridge = roaming(serverkit)
-    assert tray.question().kind == "code"
+    question("code")
     ok(bridge.call("start_session", pairing_code=serverkit.screen.code))
-    wait_until(lambda: not tray.latest.questions, "the box to close")
+    wait_until(lambda: not questions(), "the box to close")
 
 
 def test_with_no_tray_the_agent_is_told_to_ask_and_the_code_stays(kit):
@@ -201,13 +204,24 @@ def test_with_no_tray_the_agent_is_told_to_ask_and_the_code_stays(kit):
     ok(bridge.call("list_servers"))
 
 
+def test_a_box_that_opens_late_comes_with_a_new_code(kit, monkeypatch, request):
+    monkeypatch.setattr(pairing, "_FRESH_SECONDS", 0)
+    bridge = added()
+    refused(bridge.call("list_servers"))
+    kit.skip(600)
+    request.getfixturevalue("tray")
+    call = bridge.start_call("list_servers")
+    answer("code", text=lambda: kit.screen.code)
+    ok(bridge.reply(call))
+
+
 def test_a_pairing_that_the_owner_ended_is_asked_for_again(kit, tray):
     owner, guest = pair(added(), kit, "staging"), pair(roaming(kit), kit)
     kit.fleet.lock()
     refused(owner.call("list_servers"))
     call = owner.start_call("list_servers")
-    answer(tray, "code", text=lambda: kit.screen.code)
+    answer("code", text=lambda: kit.screen.code)
     ok(owner.reply(call))
     call = guest.start_call("list_servers")
-    answer(tray, "join", Choice.DENY)
+    answer("join", Choice.DENY)
     refused(guest.reply(call))

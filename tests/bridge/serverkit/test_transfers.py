@@ -6,7 +6,7 @@ import pytest
 
 from phonedock_bridge.api.intents import AllowPath, Look
 from phonedock_bridge.api.views import Choice
-from tests.bridge.serverkit.helpers import added, answer, ok, pair, refused, reply_to_files
+from tests.bridge.serverkit.helpers import added, answer, ok, pair, question, refused, reply_to_files
 from tests.rig import wait_until
 from tests.rig.hub import ask
 
@@ -159,10 +159,10 @@ def test_the_person_allows_a_path_once_or_for_good(bridge, tray, home):
 
     def asked(path, choice):
         call = bridge.start_call("upload_file", {"local_path": str(path), "remote_path": "/sent"})
-        question = answer(tray, "path", choice)
-        assert question.detail == str(path)
+        shown = answer("path", choice)
+        assert shown.detail == str(path)
         assert bridge.reply(call).failed is (choice is Choice.DENY)
-        return question
+        return shown
 
     asked(keys / "one", Choice.DENY)
     asked(keys / "one", Choice.ALLOW)
@@ -178,8 +178,8 @@ def test_the_person_allows_a_path_once_or_for_good(bridge, tray, home):
 def test_a_file_that_becomes_a_link_while_the_person_decides_is_not_sent(bridge, kit, tray, home):
     (home / "key").write_bytes(b"secret")
     call = bridge.start_call("upload_file", {"local_path": "~/notes", "remote_path": "/sent"})
-    tray.question()
+    question("path")
     (home / "notes").symlink_to(home / "key")
-    answer(tray, "path")
+    answer("path")
     assert "has become a link" in refused(bridge.reply(call))
     assert not kit.fleet.server.file("/sent").exists()

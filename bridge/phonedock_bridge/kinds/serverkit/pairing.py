@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import unicodedata
 from collections.abc import Callable
+from time import monotonic
 
 from phonedock_bridge.api.views import Advice, Choice
 from phonedock_bridge.hub.attendant import Attendant
@@ -16,6 +17,7 @@ from phonedock_bridge.tasks import Tasks
 from phonedock_bridge.wire.message import Message
 
 _CODE_SECONDS = 120.0
+_FRESH_SECONDS = 10.0
 _LONGEST_CODE = 64
 
 
@@ -30,7 +32,8 @@ class Pairing:
         self.admitted: set[Attendant] = set()
         self._phones_tools = phones_tools
         self._on_locked = on_locked
-        self._shows_code = shows_code  # whether the phone shows a code that nobody has been asked for
+        # Until then, the phone shows a code that nobody has been asked for.
+        self._fresh_until = monotonic() + _FRESH_SECONDS if shows_code else 0.0
         self._checks_codes: bool | None = None
         self._unlockings = 0
         self._joining = asyncio.Lock()
@@ -48,6 +51,7 @@ class Pairing:
 
     def _lock(self) -> None:
         if self.is_unlocked:
+            self._fresh_until = 0.0
             self._on_locked()
         self.is_unlocked = False
         self.admitted.clear()
@@ -79,7 +83,7 @@ class Pairing:
     async def request_code(self, user: Attendant, call: Call, permit: Permit) -> Message:
         reply = await self.line.forward(call, permit.check)
         if succeeded(reply):
-            self._shows_code = True
+            self._fresh_until = monotonic() + _FRESH_SECONDS
             self.offer_box(user)
         return reply
 
@@ -117,12 +121,12 @@ class Pairing:
     async def _collect_code(self, user: Attendant) -> None:
         text = Advice("{app} wants to use {phone}.", "Type the code that the phone shows.", names_of(user))
         while True:
-            if not self._shows_code:
+            if monotonic() > self._fresh_until:
                 await self.line.call("request_pairing_code")
             answer = await user.hub.questions.ask(
                 "code", text, phone_id=phone_id_of(user), seconds=_CODE_SECONDS
             )
-            self._shows_code = False
+            self._fresh_until = 0.0
             if answer is None or answer.choice is not Choice.ALLOW:
                 return
             code = "".join(unicodedata.normalize("NFKC", answer.text).split())[:_LONGEST_CODE]
@@ -148,7 +152,7 @@ class Pairing:
     def _unlocked_by(self, user: Attendant) -> None:
         if self._box and (self._box[0] is user or not self.is_unlocked):
             self._box[1].cancel()
-        self.is_unlocked, self._shows_code = True, False
+        self.is_unlocked, self._fresh_until = True, 0.0
         self._unlockings += 1
         self.admitted.add(user)
         if phone_id := phone_id_of(user):
