@@ -96,7 +96,7 @@ async def transcript(server):
     return said
 
 
-@pytest.mark.filterwarnings("ignore:.*deprecated")
+@pytest.mark.filterwarnings("ignore:.*as of 2026-07-28")
 @pytest.mark.parametrize("mode", ["direct", "saved"])
 def test_everything_behaves_the_same_through_the_bridge(url, mode):
     import mcp
