@@ -1,11 +1,13 @@
 """`phonedock-bridge`. Each way of running imports only what it needs, since AI apps wait for the start."""
 
+import gc
 import sys
 
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.stdio import complain
 
 _UNEXPECTED, _BAD_OPTIONS = 1, 2
+_ALLOCATIONS_PER_COLLECTION = 20_000  # at Python's usual 700, collecting takes a tenth of the start
 
 
 def main() -> int:
@@ -22,17 +24,23 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    if _is_plain_entry(arguments):
-        named = dict(zip(arguments[::2], arguments[1::2], strict=True))
-        return _relay(named["--phone"], named.get("--client"), None, None)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    # What Phonedock itself writes needs no argparse, which would double the relay's start.
+    match arguments:
+        case ["--phone", phone] if _is_value(phone):
+            return _relay(phone, None, None, None)
+        case ["--phone", phone, "--client", client] if _is_value(phone) and _is_value(client):
+            return _relay(phone, client, None, None)
+        case ["--serverkit", "--client", client] if _is_value(client):
+            return _relay(None, client, None, None)
+        case ["--hub", "--state", state] if _is_value(state):
+            return _hub(state)
 
     from phonedock_bridge.options import parse
 
     options = parse(arguments)
     if options.hub:
-        from phonedock_bridge.hub.process import run_hub
-
-        return run_hub(options.state)
+        return _hub(options.state)
     if options.phone or options.serverkit:
         return _relay(options.phone, options.client, options.state, options.timeout)
 
@@ -41,11 +49,14 @@ def _run(arguments: list[str]) -> int:
     return run_direct(options)
 
 
-def _is_plain_entry(arguments: list[str]) -> bool:
-    """What client configs hold needs no argparse, which would add half again to the relay's start."""
-    names, values = arguments[::2], arguments[1::2]
-    well_formed = len(names) == len(values) and all(value[:1] not in ("", "-") for value in values)
-    return well_formed and names in (["--phone"], ["--phone", "--client"])
+def _is_value(argument: str) -> bool:
+    return argument[:1] not in ("", "-")
+
+
+def _hub(state: str | None) -> int:
+    from phonedock_bridge.hub.process import run_hub
+
+    return run_hub(state)
 
 
 def _relay(phone: str | None, client: str | None, state: str | None, timeout: float | None) -> int:
