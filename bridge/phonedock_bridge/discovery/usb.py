@@ -21,7 +21,7 @@ class RunningAdb(Adb):
     """Never starts adb's server, which may spring a firewall prompt here and a USB prompt on the phone."""
 
     async def _start_server(self) -> None:
-        raise ConnectionRefusedError
+        pass
 
 
 async def examine(adb: Adb, device: Device) -> list[Sighting]:
