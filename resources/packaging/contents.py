@@ -14,7 +14,7 @@ PACKAGES = [
 # Optional imports of our requirements, and modules that only a developer's Python needs.
 EXCLUDED_MODULES = """
     _distutils_hack curses distutils doctest lib2to3 pdb pip pkg_resources pydoc pydoc_data readline
-    setuptools sqlite3 tkinter unittest xmlrpc
+    setuptools tkinter unittest xmlrpc
     PIL._avif PIL._imagingcms PIL._imagingtk PIL._webp PIL.ImageQt PIL.ImageTk
     requests pythoncom win32com win32evtlog win32evtlogutil
 """.split()  # noqa: SIM905
@@ -37,10 +37,18 @@ def own_modules():
             yield ".".join(file.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
 
 
+def check_exclusions(graph):
+    """Otherwise the import would fail only in the package, and only once someone got that far."""
+    for module in own_modules():
+        for imported in graph.outgoing(graph.find_node(module)):
+            if imported.identifier in EXCLUDED_MODULES:
+                raise SystemExit(f"{module} imports {imported.identifier}. Take it off EXCLUDED_MODULES.")
+
+
 def own_data():
     for package in PACKAGES:
         for file in package.rglob("*"):
-            if file.is_file() and file.suffix not in (".py", ".pyc", ".typed"):
+            if file.is_file() and file.suffix not in (".py", ".pyc", ".ts", ".typed"):
                 yield str(file), str(file.parent.relative_to(package.parent))
 
 

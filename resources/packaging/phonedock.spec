@@ -30,6 +30,7 @@ analysis = Analysis(
     # Plain files are shared by the programs, and one that runs through an upgrade can still import them.
     noarchive=True,
 )
+contents.check_exclusions(analysis.graph)
 files = contents.trimmed(analysis.binaries + analysis.datas)
 licences = Path(workpath, "LICENSES.txt")
 licences.write_text(notices(destination for destination, _, _ in files), "utf-8")

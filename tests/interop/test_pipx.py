@@ -19,9 +19,10 @@ def source(fetched, tmp_path, monkeypatch):
     """A repository with the checkout's product. Both installers find the requirements without a network."""
     for tool in ("PIP", "UV"):
         monkeypatch.setenv(f"{tool}_FIND_LINKS", str(fetched / "wheels"))
-    for name in ("PIP_NO_INDEX", "PIP_NO_COMPILE", "UV_NO_INDEX", "PIPX_DISABLE_SHARED_LIBS_AUTO_UPGRADE"):
+    for name in ("PIP_NO_INDEX", "PIP_NO_COMPILE", "UV_OFFLINE"):
         monkeypatch.setenv(name, "1")
     monkeypatch.setenv("UV_PYTHON", sys.executable)
+    monkeypatch.setenv("PIPX_DEFAULT_BACKEND", "pip")
     folder = tmp_path / "phonedock"
     for name in ("bridge", "gui", "installers", "resources"):
         shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))

@@ -1,6 +1,7 @@
 """The Windows setup, from installing to uninstalling, under Wine."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -19,12 +20,12 @@ SLOW = 120
 class Installed:
     """Phonedock, freshly installed, with one phone added to Claude Desktop."""
 
-    def __init__(self, windows, phone, *setup_options):
-        self.windows = windows
+    def __init__(self, windows, phone, *setup_options, path):
+        self.windows, self.path = windows, path
         self.config = windows.profile / "AppData/Roaming/Claude/claude_desktop_config.json"
         self.config.parent.mkdir(parents=True)
         self.config.write_text(json.dumps(OTHERS))
-        windows.set_registry("Environment", "Path", LONG_PATH)
+        windows.set_registry("Environment", "Path", path)
         windows.run(SETUP, "/S", *setup_options)
         self.location = windows.registry(UNINSTALL_KEY, "InstallLocation")
         self.folder = windows.file(self.location)
@@ -51,7 +52,7 @@ class Installed:
         wait_until(lambda: not self.windows.registry(UNINSTALL_KEY, "DisplayName"), "the uninstaller", SLOW)
         assert not self.folder.exists(), list(self.folder.rglob("*"))
         assert not self.shortcuts()
-        assert self.windows.registry("Environment", "Path") == LONG_PATH
+        assert self.windows.registry("Environment", "Path") == self.path
 
 
 def subsystem(program):
@@ -65,10 +66,9 @@ def test_the_setup_is_small():
 
 @pytest.mark.timeout(900)
 def test_install_call_upgrade_and_uninstall(windows, autojs6):
-    app = Installed(windows, autojs6)
+    app = Installed(windows, autojs6, path=LONG_PATH)
     assert app.location.endswith(r"\AppData\Local\Programs\Phonedock")
     assert app.shortcuts()
-    assert "Pixel" in windows.run("cmd", "/c", "phonedock list"), "the commands are on PATH"
     assert subsystem(app.folder / "phonedock-bridge.exe") == "windows"
     assert subsystem(app.folder / "phonedock-tray.exe") == "windows"
     assert (app.folder / "_internal/adbutils/binaries/AdbWinUsbApi.dll").is_file()
@@ -104,14 +104,18 @@ def test_install_call_upgrade_and_uninstall(windows, autojs6):
 
 @pytest.mark.timeout(900)
 def test_a_chinese_folder_the_tray_and_an_uninstall_that_keeps_the_phones(desktop, windows, autojs6):
-    app = Installed(windows, autojs6, r"/D=C:\用户\张伟")
+    app = Installed(windows, autojs6, r"/D=C:\用户\张伟", path=r"C:\tools")
     assert app.location == r"C:\用户\张伟"
+    assert "Pixel" in windows.run("cmd", "/c", "phonedock list")  # Wine itself ignores a long PATH
     assert "That was the demo" in app.cli("demo", "--headless")
-    tray = spawn("wine", rf"{app.location}\phonedock-tray.exe", env={"QT_QPA_PLATFORM": None})
+    program = rf"{app.location}\phonedock-tray.exe"
+    tray = spawn("wine", program, env={"QT_QPA_PLATFORM": None}, stderr=subprocess.PIPE)
     wait_until(lambda: desktop.windows("^Phonedock$"), "the window", SLOW)
 
     windows.run(SETUP, "/S")
     tray.wait(SLOW)
+    os.set_blocking(tray.stderr.fileno(), False)
+    assert b"Traceback" not in (errors := tray.stderr.read() or b""), errors.decode(errors="replace")
     assert "echo" in app.launch_entry().tools()
     assert "phonedock-tray.exe" in windows.python(
         "import psutil; print([process.cmdline() for process in psutil.process_iter()])"

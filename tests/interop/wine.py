@@ -1,5 +1,6 @@
 """A fresh Windows for one test: a copy of the Wine prefix that `scripts/interop` made."""
 
+import os
 import re
 import subprocess
 
@@ -30,11 +31,16 @@ class Windows:
         run("rm", "-rf", self.prefix)
 
     def run(self, *command, stdin="", check=True, timeout=180, **options):
-        """The output. Wine hands stderr on even to detached programs, so it cannot be waited for."""
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        process = spawn("wine", *command, **pipes, **options)
-        output = process.communicate(stdin.encode(), timeout)[0].decode(errors="replace").replace("\r", "")
-        assert not (check and process.returncode), f"{command} exited with {process.returncode}:\n{output}"
+        """The output, without stderr: Wine hands that on even to detached programs, so it never ends."""
+        errors, their_errors = os.pipe()
+        os.set_blocking(errors, False)
+        with open(errors, "rb") as so_far, open(their_errors, "wb") as stderr:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
+            process = spawn("wine", *command, **pipes, **options)
+            output = (
+                process.communicate(stdin.encode(), timeout)[0].decode(errors="replace").replace("\r", "")
+            )
+            assert not (check and process.returncode), f"{command} failed:\n{output}{so_far.read()}"
         return output
 
     def python(self, code):

@@ -2,6 +2,8 @@
 Target amd64-unicode
 RequestExecutionLevel user
 ManifestDPIAware true
+ShowInstDetails nevershow
+ShowUninstDetails nevershow
 SetCompressor /SOLID lzma
 SetCompressorDictSize 32
 
