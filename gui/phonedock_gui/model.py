@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import structs
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from phonedock_bridge.api.intents import Intent, Watch
+from phonedock_bridge.api.intents import Intent, Pause, Watch
 from phonedock_bridge.api.views import Advice, PhoneView, Snapshot
 from phonedock_bridge.apps import Apps, AppView
 from phonedock_gui.background import Result, Stream, in_background, on_gui_thread
@@ -51,6 +51,11 @@ class Model(QObject):
         """What is wrong with no one phone."""
         return self._hub_trouble or self.snapshot.advice or self._survey_trouble
 
+    @property
+    def is_in_service(self) -> bool:
+        """Whether any AI app could reach a phone, which a `--serverkit` entry can with none saved."""
+        return bool(self.snapshot.phones) or any(app.entries for app in self.app_views)
+
     def phone(self, phone_id: str | None) -> PhoneView | None:
         return next((phone for phone in self.snapshot.phones if phone.id == phone_id), None)
 
@@ -73,6 +78,9 @@ class Model(QObject):
 
     def send(self, intent: Intent[Result], done: Callable[[Result], object] = lambda _: None) -> None:
         self.act(partial(self.hub.ask, intent), done)
+
+    def toggle_pause(self) -> None:
+        self.send(Pause(not self.snapshot.paused))
 
     def act(self, job: Callable[[], Result], done: Callable[[Result], object]) -> None:
         """Changes something in the background. A refusal is told in a dialog."""

@@ -12,8 +12,8 @@ from phonedock_gui.language import cause, remedy, tr
 from phonedock_gui.model import Model
 from phonedock_gui.widgets.blocks import Banner
 from phonedock_gui.widgets.controls import Button, field
-from phonedock_gui.widgets.layout import STRETCH, column, row
-from phonedock_gui.widgets.text import Countdown
+from phonedock_gui.widgets.layout import STRETCH, column, row, set_shown
+from phonedock_gui.widgets.text import Countdown, Label
 
 # A click that was meant for whatever was here before must not allow anything.
 _ARMING_MS = 700
@@ -21,7 +21,7 @@ _MOST_LINES = 7
 
 
 class _Detail(QPlainTextEdit):
-    """As tall as its text, up to a limit; beyond that a scroll bar shows that there is more."""
+    """As tall as its text, up to a limit; `more` then warns, or blank lines could hide a command's end."""
 
     def __init__(self, text: str) -> None:
         super().__init__()
@@ -29,6 +29,7 @@ class _Detail(QPlainTextEdit):
         self.setReadOnly(True)
         self.setTabChangesFocus(True)
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.more = Label(tr("There is more. Scroll to read it all before you answer."), "warn", bold=True)
         self.setPlainText(text)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
@@ -38,6 +39,7 @@ class _Detail(QPlainTextEdit):
 
     def _fit(self) -> None:
         lines = min(self.document().lineCount(), _MOST_LINES)
+        set_shown(self.more, self.document().lineCount() > lines)
         self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 28)
 
 
@@ -63,6 +65,7 @@ class QuestionCard(QWidget):
             self._code.setInputMethodHints(Qt.InputMethodHint.ImhLatinOnly)
             self._code.returnPressed.connect(self._buttons[Choice.ALLOW].click)
             self._code.textChanged.connect(self._arm)
+        detail = _Detail(question.detail) if question.detail else None
         answers = row(self._code or STRETCH, *self._buttons.values())
         banner = Banner(
             "accent",
@@ -70,7 +73,7 @@ class QuestionCard(QWidget):
             remedy(question.text),
             icon="key" if self._code else "shield",
             beside=[column(Countdown(question.expires_at), STRETCH)],
-            below=[_Detail(question.detail) if question.detail else None, answers],
+            below=[detail, detail and detail.more, answers],
         )
         self.setLayout(column(banner))
 

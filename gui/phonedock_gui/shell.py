@@ -60,8 +60,7 @@ class Shell(QObject):
             )
 
     def _ask_to_quit(self) -> None:
-        snapshot = self._model.snapshot
-        if snapshot.paused or not (snapshot.phones or any(app.entries for app in self._model.app_views)):
+        if self._model.snapshot.paused or not self._model.is_in_service:
             self._quit()
             return
         self.window.present()

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from phonedock_bridge.api.intents import Pause
 from phonedock_bridge.api.views import PhoneView
 from phonedock_gui import theme, words
 from phonedock_gui.language import tr
@@ -84,7 +83,7 @@ class Sidebar(QFrame):
         self._phones.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._phones.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._phones.itemSelectionChanged.connect(self._selected)
-        self._pause = Button("", lambda: model.send(Pause(not model.snapshot.paused)), "nav", "pause")
+        self._pause = Button("", model.toggle_pause, "nav", "pause")
         self._links = {
             place.page: self._link(name, place, icon)
             for name, place, icon in (
@@ -129,7 +128,7 @@ class Sidebar(QFrame):
         snapshot = self._model.snapshot
         self._status.setText(words.overall(self._model).text)
         self._pause.relabel(*(tr("Resume all"), "play") if snapshot.paused else (tr("Pause all"), "pause"))
-        self._pause.setHidden(not (snapshot.phones or snapshot.paused))
+        self._pause.setHidden(not (snapshot.paused or self._model.is_in_service))
         rows = [(phone, words.listed_status(self._model, phone)) for phone in snapshot.phones]
         if rows != self._delegate.rows:
             with QSignalBlocker(self._phones):

@@ -49,7 +49,6 @@ QPushButton[look="danger"] { color: $bad; }
 QPushButton[look="quiet"], QPushButton[look="link"], QPushButton[look="nav"] {
     background: transparent; border-color: transparent; padding: 6px 8px;
 }
-QPushButton[look="choice"] { text-align: left; padding-left: 12px; }
 QPushButton[look="link"] { color: $accent; }
 QPushButton[look="nav"] { text-align: left; padding: 7px 12px; }
 QPushButton[look="quiet"]:hover, QPushButton[look="link"]:hover, QPushButton[look="nav"]:hover {
@@ -66,10 +65,13 @@ QLineEdit, QPlainTextEdit {
 }
 QLineEdit { lineedit-password-character: 8226; }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: $accent; }
-QScrollBar:vertical { background: transparent; width: 12px; }
-QScrollBar::handle:vertical { background: $edge; border-radius: 3px; min-height: 32px; margin: 3px; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 12px; }
+QScrollBar:horizontal { height: 12px; }
+QScrollBar::handle { background: $edge; border-radius: 3px; margin: 3px; }
+QScrollBar::handle:vertical { min-height: 32px; }
 QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page {
-    background: none; height: 0;
+    background: none; border: none; width: 0; height: 0;
 }
 """
 

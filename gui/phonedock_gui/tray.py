@@ -5,14 +5,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtGui import QAction, QColor, QIcon
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from phonedock_bridge.api.intents import Pause
 from phonedock_gui import theme, words
 from phonedock_gui.language import tr
 from phonedock_gui.model import Model, Place
-from phonedock_gui.widgets.controls import Action, fill_menu
+from phonedock_gui.widgets.controls import literal
 
 _LOOK_AGAIN_MS = 3000
 _MOST_PHONES = 8
@@ -37,8 +36,9 @@ class Tray(QObject):
         super().__init__()
         self._model, self._open_window = model, open_window
         self.icon: QSystemTrayIcon | None = None
-        self.menu = QMenu()
-        self._shown: object = None
+        self._menu = QMenu()
+        self._shown: words.Overall | None = None
+        self._build_menu()
         model.changed.connect(self._draw)
         self._draw()
         self._dock()
@@ -48,9 +48,8 @@ class Tray(QObject):
             QTimer.singleShot(_LOOK_AGAIN_MS, self, self._dock)
             return
         self.icon = QSystemTrayIcon(self)
-        self.icon.setContextMenu(self.menu)
+        self.icon.setContextMenu(self._menu)
         self.icon.activated.connect(self._activated)
-        self._shown = None
         self._draw()
         self.icon.show()
 
@@ -59,42 +58,50 @@ class Tray(QObject):
         if reason == QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
             self._open_window()
 
+    def _build_menu(self) -> None:
+        """Its items change in place, so that a menu that is open does not jump."""
+        model, menu = self._model, self._menu
+
+        def item(text: str, run: Callable[[], object]) -> QAction:
+            action = menu.addAction(text)
+            action.triggered.connect(lambda: run())
+            return action
+
+        self._status = menu.addAction("")
+        self._status.setEnabled(False)
+        item(tr("Open Phonedock"), self._open_window)
+        menu.addSeparator()
+        self._phones = [item("", partial(self._open_phone, number)) for number in range(_MOST_PHONES)]
+        self._more = item("", self._open_window)
+        item(tr("Add a phone"), partial(model.go, Place("add")))
+        menu.addSeparator()
+        self._pause = item("", model.toggle_pause)
+        item(tr("Activity"), partial(model.go, Place("activity")))
+        item(tr("Settings"), partial(model.go, Place("settings")))
+        menu.addSeparator()
+        item(tr("Quit…"), model.quit_wanted.emit)
+
+    def _open_phone(self, number: int) -> None:
+        self._model.go(Place("phone", self._phones[number].data()))
+
     def _draw(self) -> None:
-        """The menu is rebuilt on each change, since a D-Bus tray does not always say when it opens."""
-        model = self._model
-        overall = words.overall(model)
-        pause = tr("Resume all") if model.snapshot.paused else tr("Pause all")
+        model, overall = self._model, words.overall(self._model)
         phones = model.snapshot.phones
-        listed = [
-            (phone.id, words.dotted(self._short(phone.name), words.listed_status(model, phone).text))
-            for phone in phones[:_MOST_PHONES]
-        ]
-        shown = (overall, pause, listed, len(phones))
-        if shown == self._shown:
-            return
-        self._shown = shown
-        if self.icon:
+        if self.icon and overall != self._shown:
+            self._shown = overall
             self.icon.setIcon(tray_icon(overall.mood))
             self.icon.setToolTip(words.dotted("Phonedock", overall.text))
-        more = len(phones) - len(listed)
-        self.menu.clear()
-        self.menu.addAction(overall.text).setEnabled(False)
-        fill_menu(
-            self.menu,
-            [
-                Action(tr("Open Phonedock"), self._open_window),
-                None,
-                *(Action(text, partial(model.go, Place("phone", phone_id))) for phone_id, text in listed),
-                *([Action(tr("{count} more…", count=more), self._open_window)] if more else []),
-                Action(tr("Add a phone"), partial(model.go, Place("add"))),
-                None,
-                *([Action(pause, partial(model.send, Pause(not model.snapshot.paused)))] if phones else []),
-                Action(tr("Activity"), partial(model.go, Place("activity"))),
-                Action(tr("Settings"), partial(model.go, Place("settings"))),
-                None,
-                Action(tr("Quit…"), model.quit_wanted.emit),
-            ],
-        )
+        self._status.setText(overall.text)
+        for number, action in enumerate(self._phones):
+            action.setVisible(number < len(phones))
+        for action, phone in zip(self._phones, phones, strict=False):
+            action.setText(
+                literal(words.dotted(self._short(phone.name), words.listed_status(model, phone).text))
+            )
+            action.setData(phone.id)
+        self._more.setText(tr("{count} more…", count=len(phones) - _MOST_PHONES))
+        self._more.setVisible(len(phones) > _MOST_PHONES)
+        self._pause.setText(tr("Resume all") if model.snapshot.paused else tr("Pause all"))
 
     def _short(self, name: str) -> str:
-        return self.menu.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _NAME_PIXELS)
+        return self._menu.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _NAME_PIXELS)

@@ -33,6 +33,8 @@ from phonedock_gui.sidebar import Sidebar
 from phonedock_gui.widgets.dialogs import tell
 from phonedock_gui.widgets.layout import Stage, column, panel, row, tab_stops
 
+SMALLEST, _USUAL = QSize(820, 480), QSize(960, 660)
+
 
 class MainWindow(QWidget):
     closed = Signal()
@@ -42,13 +44,14 @@ class MainWindow(QWidget):
         self._model, self._extra = model, extra
         self._place = Place("home")
         self._sidebar, self._stage = Sidebar(model), Stage()
-        content = panel(column(Alerts(model), self._stage, gap=0, grow=self._stage), "page")
+        self._content = content = panel(column(Alerts(model), self._stage, gap=0, grow=self._stage), "page")
         self.setLayout(row(self._sidebar, content, gap=0, grow=content))
         self.setWindowTitle(tr("Phonedock demo") if model.is_demo else "Phonedock")
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setMinimumSize(820, 480)
-        self.resize(QSize(960, 660).boundedTo(self.screen().availableSize() * 0.92))
+        room = self.screen().availableSize() * 0.92
+        self.setMinimumSize(SMALLEST.boundedTo(room))
+        self.resize(_USUAL.boundedTo(room))
         for keys, action in (
             ("Ctrl+W", self.close),
             ("Ctrl+Q", model.quit_wanted.emit),
@@ -140,7 +143,8 @@ class MainWindow(QWidget):
         self._take(event.mimeData())
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        for first, second in pairwise([self, *tab_stops(self.layout())]):
+        """On a new page, the first Tab goes into that page."""
+        for first, second in pairwise([self, *tab_stops(self._content), *tab_stops(self._sidebar)]):
             self.setTabOrder(first, second)
         return super().focusNextPrevChild(forwards)
 

@@ -110,6 +110,7 @@ def test_from_demo_phones_to_a_screenshot_in_a_client(desktop, keyring, claude, 
         wait_until(lambda: "Tap Allow" in str(desktop.notifications()), "the notification")
         mouse.next_step("Demo phones")  # Allow
         assert first_call.result() == ["image/jpeg"]
+    wait_until(lambda: "can now use" in str(desktop.notifications()), "the outcome")
     assert [summary for summary, _ in desktop.notifications() if "Claude" in summary] == [
         "Claude Desktop wants to use AutoJs6.",
         "Claude Desktop can now use AutoJs6.",

@@ -213,7 +213,7 @@ def all_apps():
 
 
 def no_apps():
-    return Scene(apps(installed=()))
+    return Scene(apps(installed=()), phones=(replace(PIXEL, state=PhoneState.READY, apps=()),))
 
 
 def offline():
@@ -226,6 +226,14 @@ def troubles():
     orphan = EntryView("old", "old", wording.phone_forgotten(CLIENTS["vscode"], "old"))
     views = apps("claude-desktop", cursor={"entries": (gone,)}, vscode={"entries": (orphan,)})
     return Scene(views, phones=(rejected, SERVERS))
+
+
+def moved():
+    values = {"phone": "Pixel 8", "url": "http://192.168.1.57:9637/mcp", "key": ""}
+    cause = "{phone} may have moved to {url}, but Phonedock cannot be sure, so nothing was sent there."
+    return Scene(
+        phones=(replace(PIXEL, state=PhoneState.ATTENTION, advice=Advice(cause, "", values, "moved")),)
+    )
 
 
 def paused():
@@ -328,7 +336,7 @@ SCENES = {
             paste,
             paste_refused,
         ),
-        *(choose_apps, window, all_apps, no_apps, offline, troubles, paused, pairing, paired),
+        *(choose_apps, window, all_apps, no_apps, offline, troubles, moved, paused, pairing, paired),
         *(question, long_question, code, twenty_phones, markup_name),
         *(activity, no_activity, troubleshoot, settings, forget),
     )

@@ -90,3 +90,8 @@ def test_entries_that_break_together_get_one_notification(desk):
     desk.hear(paused=True)
     assert desk.shown == ["Moved"]
     assert desk.click() == Place("phone", "pixel")
+
+
+def test_phones_that_go_together_get_one_notification(desk):
+    desk.hear(notices=tuple(replace(notice(number, "gone"), subject=str(number)) for number in range(1, 21)))
+    assert desk.shown == ["gone"]

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTreeView
 
 from phonedock_bridge import updates
-from phonedock_bridge.api.intents import Look, SetAccess
+from phonedock_bridge.api.intents import Look, SetAccess, Stop
 from phonedock_bridge.api.views import Access
 from phonedock_bridge.paths import TRAY_QUIT_MARK
 from phonedock_gui import autostart, words
@@ -164,3 +164,16 @@ def test_settings(open_window, monkeypatch):
     person.wait_for_text("Version 1.1 is out")
     person.click("Copy command")
     assert QApplication.clipboard().text() == "pipx x"
+
+
+@pytest.mark.linux("only this keyring can be locked")
+def test_a_locked_keyring_is_shown_and_clears_once_it_is_open(keyring, autojs6, open_window):
+    save(autojs6)
+    ask(Stop())
+    keyring.lock()
+    person = open_window()
+    assert as_claude().call("device_ping").failed
+    person.wait_for_text("is locked")
+    keyring.unlock()
+    person.click("Unlock")
+    person.wait(lambda: words.overall(person.model).mood == "in-use")

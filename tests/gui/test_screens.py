@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea
 from phonedock_gui import theme
 from phonedock_gui.tray import tray_icon
 from phonedock_gui.widgets.layout import tab_stops
+from phonedock_gui.window import SMALLEST
 from scripts.catalogue import source_texts
 from tests.gui.looks import look
-from tests.gui.scenes import SCENES
+from tests.gui.scenes import SCENES, question
 
 # Three English words in a row that are no name of a phone or an app.
 ENGLISH = re.compile(r"(?:\b[a-z]{2,} ){2}[a-z]{2,}")
@@ -34,7 +35,7 @@ def every_scene(**options):
 
 @every_scene(font="DejaVu Sans")
 def test_it_fits_the_smallest_window_and_shows_only_plain_text(scene):
-    scene.window.resize(scene.window.minimumSize())
+    scene.window.resize(SMALLEST)
     for _ in range(8):
         scene.settle()
     for area in scene.visible(QScrollArea):
@@ -90,3 +91,11 @@ def test_the_tray_icons_differ_in_shape(qapp):
 
     shapes = [shape(mood) for mood in ("idle", "in-use", "attention", "paused")]
     assert all(len(one ^ other) >= 10 for one, other in combinations(shapes, 2))
+
+
+@pytest.mark.parametrize("hides_its_end", [False, True])
+def test_a_question_warns_when_its_end_is_out_of_sight(qapp, hides_its_end):
+    with look():
+        scene = question(detail="ls" + "\n" * (30 if hides_its_end else 2) + "rm -rf /srv")
+        assert any("Scroll" in text for text in scene.texts()) == hides_its_end
+        scene.close()

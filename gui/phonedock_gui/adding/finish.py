@@ -36,7 +36,7 @@ class FinishStep(Step):
             tr("Choose your AI apps"),
             "",
             Banner("good", proof, first_use),
-            AppList(model, phone.id),
+            AppList(model, phone),
             Suggestions(model, with_phones=False),
             card(login) if login else None,
             footer=row(STRETCH, self._done),

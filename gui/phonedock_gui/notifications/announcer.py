@@ -36,15 +36,15 @@ class Announcer(QObject):
         for phone_id in self._prompting - prompting:
             self._desktop.withdraw(f"pairing {phone_id}")
         self._prompting = prompting
-        for notice in fresh:
-            if notice.kind != "pairing" or notice.subject in prompting:
-                self._desktop.show(self._about(notice))
+        current = (notice for notice in fresh if notice.kind != "pairing" or notice.subject in prompting)
+        for message in {message.key: message for message in map(self._about, current)}.values():
+            self._desktop.show(message)
 
     def _about(self, notice: Notice) -> Message:
         phone = self._model.phone(notice.subject)
-        message = _message(
-            f"{notice.kind} {notice.subject}", notice.text, partial(self._model.go, _place(notice))
-        )
+        # Wi-Fi that drops, or a keyring that locks, hits every phone at once, and is worth one notification.
+        key = f"pairing {notice.subject}" if notice.kind == "pairing" else notice.kind
+        message = _message(key, notice.text, partial(self._model.go, _place(notice)))
         if notice.kind == "pairing" and phone:
             return _urgent(message, max(prompt.expires_at for prompt in phone.prompts))
         return message

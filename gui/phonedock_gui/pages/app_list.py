@@ -43,11 +43,11 @@ class _Row(NamedTuple):
 
 
 class AppList(QWidget):
-    """With no `phone_id`, it lists the `--serverkit` entries that exist."""
+    """With no `phone`, it lists the `--serverkit` entries that exist."""
 
-    def __init__(self, model: Model, phone_id: str | None) -> None:
+    def __init__(self, model: Model, phone: PhoneView | None) -> None:
         super().__init__()
-        self._model, self._phone_id = model, phone_id
+        self._model, self._phone, self._phone_id = model, phone, phone.id if phone else None
         self._notes: dict[str, _Note | Advice] = {}
         self._busy: set[str] = set()
         self._shows_all = False
@@ -57,20 +57,17 @@ class AppList(QWidget):
             tr("No AI app was found. Install one, such as Claude Desktop, and it appears here."),
             "muted",
         )
-        self.setLayout(column(self._none, self._rows, row(self._more, STRETCH), gap=6))
+        self.setLayout(column(self._none, self._rows, row(self._more, STRETCH)))
         model.changed.connect(self._draw)
         self._draw()
-
-    @property
-    def _phone(self) -> PhoneView | None:
-        return self._model.phone(self._phone_id)
 
     def _toggle_all(self) -> None:
         self._shows_all = not self._shows_all
         self._draw()
 
     def _draw(self) -> None:
-        phone, apps = self._phone, self._model.app_views
+        phone = self._phone = self._model.phone(self._phone_id) or self._phone
+        apps = self._model.app_views
         listed = [app for app in apps if app.entry(self._phone_id) or (phone and app.installed)]
         has_none = bool(phone and apps and not listed)
         if phone and self._shows_all:

@@ -38,7 +38,7 @@ class PhonePage(Page):
             4,
             heading(tr("AI apps")),
             self._guests,
-            AppList(model, phone.id),
+            AppList(model, phone),
             Suggestions(model),
             STRETCH,
             footnote("shield", tr("The token stays in this computer's keyring. AI apps never see it."))

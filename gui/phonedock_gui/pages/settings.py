@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from phonedock_bridge import __version__, updates
+from phonedock_bridge import __version__
 from phonedock_bridge.api.intents import AllowPath
 from phonedock_bridge.api.views import Advice
 from phonedock_gui import autostart
@@ -13,8 +12,8 @@ from phonedock_gui.background import in_background
 from phonedock_gui.language import tr
 from phonedock_gui.model import Model
 from phonedock_gui.pages.app_list import AppList
-from phonedock_gui.widgets.blocks import Banner, list_row
-from phonedock_gui.widgets.controls import Button, Switch, copy
+from phonedock_gui.widgets.blocks import list_row
+from phonedock_gui.widgets.controls import Button, Switch
 from phonedock_gui.widgets.layout import STRETCH, Page, Rows, card, column, panel, row
 from phonedock_gui.widgets.pictures import Glyph, Tile
 from phonedock_gui.widgets.text import Paragraph, heading, title
@@ -86,31 +85,16 @@ class SettingsPage(Page):
         return panel(row(Glyph("folder", "muted", 20), text, remove, gap=12, margins=(16, 9), grow=text))
 
     def _check_for_updates(self) -> None:
+        from phonedock_bridge import updates  # slow to import, and seldom wanted
+        from phonedock_gui.pages.update_news import update_news
+
         def checked(update: updates.Update) -> None:
             self._check.setEnabled(True)
-            self._news.show_rows({"": update}, _build_news)
+            self._news.show_rows({"": update}, update_news)
 
         self._check.setEnabled(False)
-        self._news.show_rows({}, _build_news)
+        self._news.show_rows({}, update_news)
         in_background(self, updates.check, checked, self._model.tell)
-
-
-def _build_news(update: updates.Update) -> QWidget:
-    if update.newest == updates.UNKNOWN:
-        text = tr("Check that this computer is online, or look where you got Phonedock.")
-        return Banner("warn", tr("Phonedock could not find out which version is the newest."), text)
-    if not update.available:
-        return Banner("good", tr("This is the newest version."))
-    headline = tr("Version {version} is out.", version=update.newest.removeprefix("v"))
-    if update.page:
-        download = Button(tr("Download"), partial(QDesktopServices.openUrl, update.page), "primary")
-        return Banner("accent", headline, beside=[download])
-    if update.command == updates.UNKNOWN:
-        return Banner("accent", headline)
-    button = Button(tr("Copy command"), lambda: copy(update.command, button))
-    return Banner(
-        "accent", headline, tr("To get it, run: {command}", command=update.command), beside=[button]
-    )
 
 
 def _section(name: str, explanation: str, content: QWidget) -> QWidget:

@@ -5,12 +5,21 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+)
 
 from phonedock_gui import theme
 from phonedock_gui.language import tr
 
-Look = Literal["plain", "primary", "danger", "quiet", "link", "nav", "choice"]
+Look = Literal["plain", "primary", "danger", "quiet", "link", "nav"]
 
 _INKS: dict[str, theme.Color] = {"primary": "white", "link": "accent", "danger": "bad"}
 _COPIED_MS = 2000
@@ -55,7 +64,7 @@ class Button(QPushButton):
 
     def with_menu(self, actions: Iterable[Action | None]) -> "Button":
         menu = QMenu(self)
-        fill_menu(menu, actions)
+        _fill_menu(menu, actions)
         self.setMenu(menu)
         return self
 
@@ -74,24 +83,27 @@ class DropDown(Button):
     """Shows the checked choice. Unlike a combo box, it does not change when the page scrolls past it."""
 
     def __init__(self, choices: Sequence[Action]) -> None:
-        super().__init__(next(choice.text for choice in choices if choice.checked), look="choice")
+        super().__init__(next(choice.text for choice in choices if choice.checked))
         self.with_menu(choices)
         self.setMinimumWidth(
             max(self.fontMetrics().horizontalAdvance(choice.text) for choice in choices) + 48
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        """The style sheet drops the padding of a button with a menu, so the text is drawn here."""
+        frame = QStyleOptionButton()
+        self.initStyleOption(frame)
+        arrow = QRectF(self.width() - 24, self.height() / 2 - 7, 14, 14)
         with QPainter(self) as painter:
-            theme.draw_icon(
-                painter,
-                "down",
-                theme.color("muted"),
-                QRectF(self.width() - 24, self.height() / 2 - 7, 14, 14),
+            self.style().drawControl(QStyle.ControlElement.CE_PushButtonBevel, frame, painter, self)
+            painter.setPen(theme.color("text"))
+            painter.drawText(
+                self.rect().adjusted(12, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.accessibleName()
             )
+            theme.draw_icon(painter, "down", theme.color("muted"), arrow)
 
 
-def fill_menu(menu: QMenu, actions: Iterable[Action | None]) -> None:
+def _fill_menu(menu: QMenu, actions: Iterable[Action | None]) -> None:
     """None is a separator."""
     for action in actions:
         if action is None:

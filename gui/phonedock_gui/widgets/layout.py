@@ -90,7 +90,6 @@ class Page(QWidget):
         scroller = QScrollArea()
         scroller.setWidgetResizable(True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.viewport().setObjectName("clear")
         scroller.setWidget(
             panel(page_width(column(*parts, gap=12, margins=(32, 24), grow=grow), widest), "clear")

@@ -152,6 +152,14 @@
       <translation>{app} 中的配置项无法使用：{reason}</translation>
     </message>
     <message>
+      <source>There is no folder {folder}.</source>
+      <translation type="unfinished"></translation>
+    </message>
+    <message>
+      <source>Check the spelling.</source>
+      <translation type="unfinished"></translation>
+    </message>
+    <message>
       <source>{app} has no entry for this phone.</source>
       <translation>{app} 中没有这台手机的配置项。</translation>
     </message>
@@ -168,12 +176,12 @@
       <translation>请重新查看该应用。</translation>
     </message>
     <message>
-      <source>The entry “{name}” has options that Phonedock does not understand ({reason}).</source>
-      <translation>配置项“{name}”含有 Phonedock 不认识的选项（{reason}）。</translation>
+      <source>The entry “{name}” also runs “{program}”, which Phonedock would not, so it was left as it is.</source>
+      <translation type="unfinished"></translation>
     </message>
     <message>
-      <source>Correct the entry, or add the phone afresh.</source>
-      <translation>请改正该配置项，或重新添加手机。</translation>
+      <source>Take that command out of the entry and try again, or add the phone afresh.</source>
+      <translation type="unfinished"></translation>
     </message>
     <message>
       <source>The entry “{name}” does not hold the phone's token.</source>
@@ -182,6 +190,22 @@
     <message>
       <source>Copy the token on the phone and paste it.</source>
       <translation>请在手机上复制令牌并粘贴。</translation>
+    </message>
+    <message>
+      <source>The entry “{name}” has options that Phonedock does not understand ({reason}).</source>
+      <translation>配置项“{name}”含有 Phonedock 不认识的选项（{reason}）。</translation>
+    </message>
+    <message>
+      <source>Correct the entry, or add the phone afresh.</source>
+      <translation>请改正该配置项，或重新添加手机。</translation>
+    </message>
+    <message>
+      <source>The server of “{name}” does not answer as an AutoJs6 phone, so the entry was left as it is.</source>
+      <translation type="unfinished"></translation>
+    </message>
+    <message>
+      <source>If it is your phone, switch its MCP server on and try again.</source>
+      <translation type="unfinished"></translation>
     </message>
     <message>
       <source>Quit {app} fully, from its tray or menu bar icon too, and open it again.</source>
@@ -1928,34 +1952,6 @@
       <translation>移除</translation>
     </message>
     <message>
-      <source>Check that this computer is online, or look where you got Phonedock.</source>
-      <translation>请确认这台电脑已联网，或到获取 Phonedock 的地方查看。</translation>
-    </message>
-    <message>
-      <source>Phonedock could not find out which version is the newest.</source>
-      <translation>Phonedock 无法获知最新版本。</translation>
-    </message>
-    <message>
-      <source>This is the newest version.</source>
-      <translation>已是最新版本。</translation>
-    </message>
-    <message>
-      <source>Version {version} is out.</source>
-      <translation>新版本 {version} 已发布。</translation>
-    </message>
-    <message>
-      <source>Download</source>
-      <translation>下载</translation>
-    </message>
-    <message>
-      <source>Copy command</source>
-      <translation>复制命令</translation>
-    </message>
-    <message>
-      <source>To get it, run: {command}</source>
-      <translation>要更新，请运行：{command}</translation>
-    </message>
-    <message>
       <source>New phone</source>
       <translation>新手机</translation>
     </message>
@@ -2056,6 +2052,34 @@
       <translation>启动测试</translation>
     </message>
     <message>
+      <source>Check that this computer is online, or look where you got Phonedock.</source>
+      <translation>请确认这台电脑已联网，或到获取 Phonedock 的地方查看。</translation>
+    </message>
+    <message>
+      <source>Phonedock could not find out which version is the newest.</source>
+      <translation>Phonedock 无法获知最新版本。</translation>
+    </message>
+    <message>
+      <source>This is the newest version.</source>
+      <translation>已是最新版本。</translation>
+    </message>
+    <message>
+      <source>Version {version} is out.</source>
+      <translation>新版本 {version} 已发布。</translation>
+    </message>
+    <message>
+      <source>Download</source>
+      <translation>下载</translation>
+    </message>
+    <message>
+      <source>Copy command</source>
+      <translation>复制命令</translation>
+    </message>
+    <message>
+      <source>To get it, run: {command}</source>
+      <translation>要更新，请运行：{command}</translation>
+    </message>
+    <message>
       <source>If this computer or its firewall asks to let Phonedock use the network, choose Allow.</source>
       <translation>如果电脑或防火墙询问是否允许 Phonedock 使用网络，请选择“允许”。</translation>
     </message>
@@ -2069,7 +2093,7 @@
     </message>
     <message>
       <source>Let your AI apps use your phone</source>
-      <translation>让 AI 应用用上你的手机</translation>
+      <translation>让 AI 帮你操作手机</translation>
     </message>
     <message>
       <source>Phonedock connects Claude, Cursor and others to AutoJs6, ServerKit or any MCP server on your phone. You see what they do, and can stop them at any time.</source>
@@ -2078,6 +2102,10 @@
     <message>
       <source>What would be run or opened</source>
       <translation>将要运行或打开的内容</translation>
+    </message>
+    <message>
+      <source>There is more. Scroll to read it all before you answer.</source>
+      <translation>后面还有内容。答复前请滚动读完。</translation>
     </message>
     <message>
       <source>Code</source>
@@ -2326,6 +2354,14 @@
     <message>
       <source>Make it writable and try again, or make the change yourself.</source>
       <translation>请把它改为可写后重试，或自行修改。</translation>
+    </message>
+    <message>
+      <source>{path} has a second name (a hard link) that would miss the change, so it was left as it is.</source>
+      <translation type="unfinished"></translation>
+    </message>
+    <message>
+      <source>Use a symbolic link instead and try again, or make the change yourself.</source>
+      <translation type="unfinished"></translation>
     </message>
     <message>
       <source>{app} is busy writing {path}, so nothing was changed.</source>
