@@ -153,11 +153,11 @@
     </message>
     <message>
       <source>There is no folder {folder}.</source>
-      <translation type="unfinished"></translation>
+      <translation>文件夹 {folder} 不存在。</translation>
     </message>
     <message>
       <source>Check the spelling.</source>
-      <translation type="unfinished"></translation>
+      <translation>请检查拼写。</translation>
     </message>
     <message>
       <source>{app} has no entry for this phone.</source>
@@ -177,11 +177,11 @@
     </message>
     <message>
       <source>The entry “{name}” also runs “{program}”, which Phonedock would not, so it was left as it is.</source>
-      <translation type="unfinished"></translation>
+      <translation>配置项“{name}”还会运行“{program}”，而 Phonedock 不会，因此没有改动它。</translation>
     </message>
     <message>
       <source>Take that command out of the entry and try again, or add the phone afresh.</source>
-      <translation type="unfinished"></translation>
+      <translation>请从配置项中去掉那条命令后重试，或重新添加手机。</translation>
     </message>
     <message>
       <source>The entry “{name}” does not hold the phone's token.</source>
@@ -201,11 +201,11 @@
     </message>
     <message>
       <source>The server of “{name}” does not answer as an AutoJs6 phone, so the entry was left as it is.</source>
-      <translation type="unfinished"></translation>
+      <translation>“{name}”的服务器不像是 AutoJs6 手机，因此没有改动该配置项。</translation>
     </message>
     <message>
       <source>If it is your phone, switch its MCP server on and try again.</source>
-      <translation type="unfinished"></translation>
+      <translation>如果那是你的手机，请开启它的 MCP 服务器后重试。</translation>
     </message>
     <message>
       <source>Quit {app} fully, from its tray or menu bar icon too, and open it again.</source>
@@ -2357,11 +2357,11 @@
     </message>
     <message>
       <source>{path} has a second name (a hard link) that would miss the change, so it was left as it is.</source>
-      <translation type="unfinished"></translation>
+      <translation>{path} 还有另一个名称（硬链接），修改不会同步过去，因此没有改动它。</translation>
     </message>
     <message>
       <source>Use a symbolic link instead and try again, or make the change yourself.</source>
-      <translation type="unfinished"></translation>
+      <translation>请改用符号链接后重试，或自行修改。</translation>
     </message>
     <message>
       <source>{app} is busy writing {path}, so nothing was changed.</source>
