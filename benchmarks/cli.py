@@ -1,8 +1,10 @@
-"""How long the everyday commands take, from start to exit."""
+"""How long the commands that need no network take, from start to exit."""
 
 from time import perf_counter
 
 from benchmarks.harness import QuickPhone, isolate, median_of, print_table, scratch_computer
+from phonedock_bridge.api.intents import AddPhone
+from phonedock_bridge.apps import Apps
 from tests.rig.processes import run
 
 COMMANDS = [
@@ -13,11 +15,11 @@ COMMANDS = [
     "install claude-desktop --phone Pixel",
     "install codex --phone Pixel",
     "install goose --phone Pixel",
+    "uninstall zed",
     "activity",
     "resume",
-    "test cursor --phone Pixel",
-    "doctor",
 ]
+APPS = ("cursor", "claude-desktop", "codex", "goose")
 
 
 def milliseconds(*arguments):
@@ -31,16 +33,27 @@ def with_no_hub(*arguments):
     return milliseconds(*arguments)
 
 
+def save_phones(count):
+    """The first one answers. Each has an entry in all of `APPS`."""
+    apps, quick = Apps(), QuickPhone()
+    phones = [apps.hub.ask(AddPhone(name="Pixel", url=quick.url, pasted=quick.token))]
+    for number in range(1, count):
+        url = f"http://127.0.0.1:{number}/mcp"
+        phones.append(apps.hub.ask(AddPhone(name=f"Phone {number}", url=url, even_if_off=True)))
+    for client in APPS:
+        for phone in phones:
+            apps.add(client, phone)
+
+
 def main():
     isolate()
-    with scratch_computer():
-        phone = QuickPhone()
-        run("phonedock", "add", "--name", "Pixel", "--url", phone.url, stdin=phone.token, check=True)
-        ways = {"hub not running": with_no_hub, "hub running": milliseconds}
-        rows = {
-            command: {way: median_of(5, measure, *command.split()) for way, measure in ways.items()}
-            for command in COMMANDS
-        }
+    rows = {command: {} for command in COMMANDS}
+    for count in (1, 50):
+        with scratch_computer():
+            save_phones(count)
+            for way, measure in {"no hub": with_no_hub, "hub running": milliseconds}.items():
+                for command, figures in rows.items():
+                    figures[f"{count} saved, {way}"] = median_of(5, measure, *command.split())
     print_table("Command, ms", rows)
 
 

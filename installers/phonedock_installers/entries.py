@@ -35,11 +35,14 @@ class Server:
         words = command if isinstance(command, list) else [command, *(args if isinstance(args, list) else ())]
         return [str(word) for word in words] if command else []
 
-    def strings(self, *keys: str) -> dict[str, str]:
-        """The text values of the entry's mappings with these keys, such as its variables or headers."""
+    def members(self, *keys: str) -> dict[str, Any]:
+        """What is in the entry's mappings with these keys, such as its variables or headers."""
         owners = (self.entry, _mapping(self.entry.get("command")))
         pairs = (pair for owner in owners for key in keys for pair in _mapping(owner.get(key)).items())
-        return {str(name): value for name, value in pairs if isinstance(value, str)}
+        return {str(name): value for name, value in pairs}
+
+    def strings(self, *keys: str) -> dict[str, str]:
+        return {name: value for name, value in self.members(*keys).items() if isinstance(value, str)}
 
 
 def servers_in(client: Client, data: Mapping[str, Any]) -> list[Server]:

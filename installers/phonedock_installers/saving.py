@@ -40,7 +40,7 @@ def edit_file(
                 config = Config(client, path)
                 result = edit(config)
                 if config.edited or config.has_harmful_bom:
-                    check_writable(path)
+                    _check_replaceable(path)
                     if not dry_run:
                         _save(config, backups / client.id)
                 return result
@@ -56,12 +56,20 @@ def edit_file(
     raise _busy(client, path)
 
 
-def check_writable(path: Path) -> None:
+def _check_replaceable(path: Path) -> None:
     # A rename would get past the mode, and so would root; whoever set it meant the file to stay.
     if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise ConfigError(
             "{path} is read-only, so it was left as it is.",
             "Make it writable and try again, or make the change yourself.",
+            code="unwritable",
+            path=path,
+        )
+    # Replacing it would part the names, and writing into it could be cut off halfway.
+    if path.exists() and path.stat().st_nlink > 1:
+        raise ConfigError(
+            "{path} has a second name (a hard link) that would miss the change, so it was left as it is.",
+            "Use a symbolic link instead and try again, or make the change yourself.",
             code="unwritable",
             path=path,
         )

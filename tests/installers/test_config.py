@@ -127,3 +127,11 @@ def test_comments_beside_a_removed_entry_stay_where_they_are(opened):
 )
 def test_names(wish, taken, name):
     assert free_name([wish, "autojs6"], [Server((key,), {}) for key in taken]) == name
+
+
+def test_yaml_with_mixed_line_ends_comes_back_as_it_was(opened):
+    original = "a: 1\r\nextensions:\r\n  b: {}\nc: 2\r\n"
+    config = opened("goose", original)
+    config.put(("extensions", "p"), {"cmd": "x"})
+    config.delete(("extensions", "p"))
+    assert config.content.decode() == original

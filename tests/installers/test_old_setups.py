@@ -13,6 +13,8 @@ from phonedock_installers.old_setups import old_setup, own_keys, without_tokens
 TOKEN = "-" + "made_up-" * 5 + "00"
 ENV = {"AUTOJS6_MCP_TOKEN": TOKEN}
 URL = "http://192.168.1.23:9637/mcp"
+BRIDGE = ("autojs6-mcp-bridge", "--serial", "A1")
+LINE = " ".join(BRIDGE)
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 
@@ -48,6 +50,25 @@ def command(program, *args, **more):
         ),
         command("autojs6-mcp-bridge", "--serial", "A1", "--token=${MINE}", env={"MINE": TOKEN}),
         command("npx -y autojs6-mcp-bridge --serial A1", env=ENV),
+        command("cmd", "/d", "/s", "/c", "npx -y autojs6-mcp-bridge", "--serial", "A1", env=ENV),
+        command("cmd", "/c", "C:\\Program Files (x86)\\nodejs\\npx.cmd", *BRIDGE, env=ENV),
+        command("cmd", "/c", "set", f"AUTOJS6_MCP_TOKEN={TOKEN}", "&&", "npx", *BRIDGE),
+        command("cmd", "/c", f'chcp 65001 >nul && "C:\\My Node\\npx.cmd" {LINE} 2>"C:\\a b.log"', env=ENV),
+        command("powershell.exe", "-ExecutionPolicy", "Bypass", "-Command", f"& npx {LINE}", env=ENV),
+        command("powershell", "-File", "C:\\npm\\autojs6-mcp-bridge.ps1", "--serial", "A1", env=ENV),
+        command("wsl.exe", "-d", "Ubuntu", "-e", "bash", "-ic", f"nvm use 22; exec npx {LINE} 2>&1", env=ENV),
+        command("zsh", "-l", "-c", f'eval "$(fnm env)"\nexport AUTOJS6_MCP_TOKEN={TOKEN}\nnpx \\\n {LINE}'),
+        command("sh", "-c", "cd ~/autojs6-mcp-bridge && node dist/cli.js --serial A1", env=ENV),
+        command("sh", "-c", f"adb start-server >/dev/null; npx {LINE}", env=ENV),
+        command("node", "dist/cli.js", "--serial", "A1", cwd="/src/AutoJs6-MCP-Bridge-main", env=ENV),
+        command(
+            "npm", "--prefix", "/src/autojs6-mcp-bridge", "run", "start", "--", "--serial", "A1", env=ENV
+        ),
+        command("npm", "exec", "--yes", "--package=autojs6-mcp-bridge", "--", *BRIDGE, env=ENV),
+        command("mise", "exec", "node@22", "--", "npx", *BRIDGE, env=ENV),
+        command("npx", "cross-env", f"AUTOJS6_MCP_TOKEN={TOKEN}", *BRIDGE),
+        command("deno", "run", "-A", "npm:autojs6-mcp-bridge@0.1", "--serial", "${PHONE:-A1}", env=ENV),
+        command("/Users/sam/R&D, Sam's/bin/autojs6-mcp-bridge", "--serial", "A1", env=ENV),
         {"type": "local", "command": ["bunx", "autojs6-mcp-bridge", "--serial", "A1"], "environment": ENV},
         {"command": {"path": "npx", "args": ["autojs6-mcp-bridge", "--serial", "A1"], "env": ENV}},
     ],
@@ -60,7 +81,23 @@ def test_the_node_bridge_however_it_is_launched(entry):
         TOKEN,
     )
     assert TOKEN not in repr(setup) + without_tokens(json.dumps(entry), [server(entry)])
-    assert own_keys(CLIENTS["cursor"], setup) == {}
+    assert (own_keys(CLIENTS["cursor"], setup), setup.also_runs) == ({}, "")
+
+
+@pytest.mark.parametrize(
+    ("script", "also_runs"),
+    [
+        ("ssh -fNL 9637:phone:9637 home && npx autojs6-mcp-bridge", "ssh"),
+        ("npx autojs6-mcp-bridge | tee calls.log", "tee"),
+        ("npx autojs6-mcp-bridge; ~/bin/lock-phone now", "lock-phone"),
+        ("adb forward tcp:5000 tcp:5000 && npx autojs6-mcp-bridge", "adb"),
+        (f"adb forward tcp:9637 tcp:9637 && npx autojs6-mcp-bridge --url {URL}", "adb"),
+        ("cd ~/shop && npx serverkit-mcp", "cd"),
+        ("cd ~/serverkit-mcp && node src/index.js", ""),
+    ],
+)
+def test_what_else_a_wrapper_does_is_noticed(script, also_runs):
+    assert old_setup(server(command("sh", "-c", script)), {}).also_runs == also_runs
 
 
 @pytest.mark.parametrize(
@@ -96,6 +133,8 @@ def test_the_phones_own_snippets(entry, token):
         command("npx", "mcp-remote", "https://example.com/mcp"),
         {"url": "http://example.com/mcp", "headers": BEARER},
         {"url": "http://localhost:3000/mcp", "headers": {"Authorization": "Bearer something-else"}},
+        command("ssh", "office", "bash", "-c", "true && npx serverkit-mcp"),
+        command("python", "tool.py", cwd="/src/serverkit-mcp"),
         {"url": "http://[oops/mcp"},
     ],
 )
@@ -103,26 +142,37 @@ def test_other_servers_are_left_alone(entry):
     assert old_setup(server(entry), {}) is None
 
 
+@pytest.mark.parametrize(
+    ("name", "port", "certain"), [("autojs6", 3000, True), ("x", 9637, True), ("autojs6-docs", 3000, False)]
+)
+def test_a_token_of_the_right_length_proves_nothing(name, port, certain):
+    entry = {"url": f"http://localhost:{port}/mcp", "headers": BEARER}
+    assert old_setup(Server(("mcpServers", name), entry), {}).certain is certain
+
+
 def test_the_persons_own_keys_are_kept():
     entry = command(
-        "npx", "serverkit-mcp@latest", autoApprove=["a"], disabled=True, env={**ENV, "LANG": "de"}
+        "npx", "serverkit-mcp@latest", autoApprove=["a"], disabled=True, env={**ENV, "LANG": "de", "DEBUG": 1}
     )
     setup = old_setup(server(entry), {})
     assert setup.program == "serverkit-mcp"
     assert own_keys(CLIENTS["cline"], setup) == {
         "autoApprove": ["a"],
         "disabled": True,
-        "env": {"LANG": "de"},
+        "env": {"LANG": "de", "DEBUG": 1},
     }
 
 
 def test_tokens_are_blanked_in_comments_but_references_are_not():
     text = f'// "AUTOJS6_MCP_TOKEN": "{TOKEN}"\n# Bearer {TOKEN}\n"Bearer ${{input:key}}"'
+    text += f'\n// "--token",\n// "{TOKEN}"\n# setx AUTOJS6_MCP_TOKEN {TOKEN}'
     assert without_tokens(text, []) == text.replace(TOKEN, "(token removed)")
 
 
 values = st.recursive(
-    st.none() | st.integers() | st.sampled_from(["npx", "sh", "-c", "autojs6-mcp-bridge", "a 'b", URL, "${"]),
+    st.none()
+    | st.integers()
+    | st.sampled_from(["npx", "sh", "-c", "autojs6-mcp-bridge", "a 'b", "&&", "/c", URL, "${"]),
     lambda inner: (
         st.lists(inner) | st.dictionaries(st.sampled_from(["path", "args", "Authorization"]), inner)
     ),

@@ -139,3 +139,10 @@ def test_a_link_to_a_file_that_is_not_there_yet_stays_a_link(path, tmp_path):
     add(path)
     assert path.is_symlink()
     assert "command" in (tmp_path / "dotfiles/mcp.json").read_text()
+
+
+def test_a_hard_linked_file_is_not_parted_from_its_other_name(path, tmp_path):
+    os.link(path, tmp_path / "dotfile.json")
+    with pytest.raises(ConfigError, match="hard link"):
+        add(path)
+    assert (path.read_text(), path.samefile(tmp_path / "dotfile.json")) == (ORIGINAL, True)

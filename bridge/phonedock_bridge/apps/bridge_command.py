@@ -50,10 +50,14 @@ def our_options(server: Server, state_folder: Path) -> options.Options | None:
     words = server.words
     if not words or PureWindowsPath(words[0]).name.lower().removesuffix(".exe") != programs.BRIDGE:
         return None
-    try:
-        given = read_options(words[1:])
-    except Problem:
-        return None
+    match words[1:]:
+        case ["--phone", phone, "--client", _] if phone:  # what we write; argparse is slow for hundreds
+            given = options.Options(phone=phone, state=None)
+        case arguments:
+            try:
+                given = read_options(arguments)
+            except Problem:
+                return None
     return given if (given.phone or given.serverkit) and _same_folder(state_folder, given.state) else None
 
 

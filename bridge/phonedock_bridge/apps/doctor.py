@@ -12,6 +12,7 @@ from phonedock_bridge.api.views import Advice, Finding, PhoneView
 from phonedock_bridge.apps.manager import Apps
 from phonedock_bridge.apps.views import AppView
 from phonedock_bridge.problem import Problem
+from phonedock_installers.clients import OTHER
 
 
 def examine(apps: Apps, phone_id: str | None = None) -> Iterator[Finding]:
@@ -43,7 +44,7 @@ def examine(apps: Apps, phone_id: str | None = None) -> Iterator[Finding]:
 
     added = {entry.phone_id for view in views for entry in view.entries}
     for phone in examined.values():
-        if phone.id not in added and not phone.access:
+        if phone.id not in added and OTHER.id not in phone.access:
             advice = Advice(
                 "{phone} is in no AI app yet.", "Add it to one.", {"phone": phone.name}, "not_added"
             )

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,11 +57,7 @@ class ConfigFiles:
 
     def read(self, client: Client, path: Path) -> Reading:
         """Parses a file only when it has changed, since the tray asks often and one may be huge."""
-        try:
-            status = os.stat(path)
-            version: object = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-        except OSError as error:
-            version = error.errno
+        version = _version(path)
         known = self._readings.get((client.id, path))
         if known and known[0] == version:
             return known[1]
@@ -96,25 +92,36 @@ class ConfigFiles:
         self, client: Client, path: Path, records: Records, edit: Callable[[Config], None], *, dry_run: bool
     ) -> Edited:
         """Call it inside `changing`."""
-        made_container = False
 
-        def apply(config: Config) -> Edited:
-            nonlocal made_container
+        def apply(config: Config) -> tuple[Config, bool, list[Advice]]:
             made_container = str(path) in records.made_containers or not config.has_container
             notes = wording.file_notes(config)
             edit(config)
             if made_container and config.edited:
                 config.delete_empty_container()
-            made_container &= config.has_container
-            return Edited(_entry_edits(config), notes)
+            return config, made_container and config.has_container, notes
 
         self._readings.pop((client.id, path), None)
         try:
-            edited = edit_file(client, path, apply, backups=self._state_folder / "backups", dry_run=dry_run)
+            config, made_container, notes = edit_file(
+                client, path, apply, backups=self._state_folder / "backups", dry_run=dry_run
+            )
         except ConfigError as error:
             raise _as_problem(error) from None
         (records.made_containers.add if made_container else records.made_containers.discard)(str(path))
-        return edited
+        version = _version(path)
+        with suppress(OSError, ConfigError):
+            if path.read_bytes() == config.content:  # spares parsing a large file once more
+                self._readings[client.id, path] = (version, Reading(tuple(config.servers)))
+        return Edited(_entry_edits(config), notes)
+
+
+def _version(path: Path) -> object:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        return error.errno
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def _as_problem(error: ConfigError) -> Problem:

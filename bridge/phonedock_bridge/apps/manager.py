@@ -110,7 +110,7 @@ class Apps:
         notes = []
         if phone_id:
             setup = find_setup(old, self._files.read(row, path).servers, self.host.environment)
-            phone = save_phone(self.hub, setup, pasted)
+            phone = save_phone(self.hub, setup, pasted, certain=old.certain)
             phone_id, notes = phone.id, [wording.saved(phone)]
             self.hub.ask(SetAccess(phone_id, row.id))
         with self._files.changing() as records:
@@ -134,6 +134,8 @@ class Apps:
                 records.chosen_files.pop(client, None)
             elif advice := self._files.read(CLIENTS[client], path).advice:
                 raise advice.as_problem()
+            elif not os.path.isdir(path.parent):
+                raise Problem("There is no folder {folder}.", "Check the spelling.", folder=path.parent)
             else:
                 records.chosen_files[client] = os.path.abspath(path)
 

@@ -38,6 +38,7 @@ def describe(
     is_chosen = client.id in records.chosen_files
     installed = is_chosen or files.host.is_installed(client)
     saved = {None, *(phone.id for phone in phones)}
+    known_urls = {phone.url for phone in phones if phone.kind == "autojs6"}
     entries: list[EntryView] = []
     old_entries: list[OldEntry] = []
     unreadable: Advice | None = None
@@ -62,6 +63,7 @@ def describe(
                 has_token=bool(setup.token),
                 path=str(path),
                 keys=server.keys,
+                certain=setup.certain or setup.arguments[1] in known_urls,
             )
             for server in reading.servers
             if (setup := old_setup(server, files.host.environment))
@@ -83,7 +85,8 @@ def describe(
         path_is_chosen=is_chosen,
         installed=installed,
         entries=tuple(sorted(entries, key=lambda entry: entry.advice is None)),
-        old_entries=tuple(old_entries),
+        old_entries=tuple(old for old in old_entries if old.certain),
+        lookalikes=tuple(old for old in old_entries if not old.certain),
         advice=unreadable,
     )
 

@@ -35,6 +35,7 @@ class OldEntry(Struct, frozen=True, kw_only=True):
     has_token: bool
     path: str
     keys: tuple[str, ...]  # where it is in the file
+    certain: bool = True
 
 
 class AppView(Struct, frozen=True, kw_only=True):
@@ -45,6 +46,8 @@ class AppView(Struct, frozen=True, kw_only=True):
     installed: bool = False
     entries: tuple[EntryView, ...] = ()
     old_entries: tuple[OldEntry, ...] = ()
+    # Any local server may look like these, so one is taken over only if it answers as AutoJs6.
+    lookalikes: tuple[OldEntry, ...] = ()
     advice: Advice | None = None  # why the file cannot be read
 
     def entry(self, phone_id: str | None) -> EntryView | None:

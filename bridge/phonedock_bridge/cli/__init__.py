@@ -1,44 +1,69 @@
-"""The `phonedock` command: a thin front end to the hub and to the person's AI apps."""
+"""The `phonedock` command: a thin front end to the hub and to the person's AI apps.
+
+This module imports little, so that the hub can start while the rest loads.
+"""
 
 import gc
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 
-from phonedock_bridge import __version__
-from phonedock_bridge.cli import clients, control, phones, terminal, upkeep
-from phonedock_bridge.cli.arguments import Parser
 from phonedock_bridge.problem import Problem
 
 INTERRUPTED = 130
+
+# The commands and options that are sure to ask the hub something.
+_HUB_COMMANDS = {
+    *("discover", "add", "list", "rename", "token", "confirm", "forget", "clients", "repair"),
+    *("pause", "resume", "access", "activity", "answer", "allow-path", "doctor"),
+}
+_HUB_OPTIONS = {"--phone", "--take-over", "--everything"}
 
 
 def main(argv: Sequence[str], *, open_tray: Callable[[], int], open_demo_window: Callable[..., int]) -> int:
     """The two windows are passed in, since this package may not import the one that draws them."""
     if not argv:
         return open_tray()
-    terminal.prepare()
-    gc.set_threshold(100_000)  # the usual 700 doubles the time to parse a large config
-    parser = Parser(
-        prog="phonedock",
-        description="Connects AI apps to the MCP servers on your phones. With no command, opens the app.",
-        epilog="Exit codes: 0 done, 1 refused or failed, 2 bad options.",
-    )
-    parser.add_argument("--version", action="version", version=__version__)
-    parser.set_defaults(open_demo_window=open_demo_window)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (phones, clients, control, upkeep):
-        group.register(commands)
     try:
-        arguments = parser.parse(argv)
+        return _run(argv, open_demo_window)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _run(argv: Sequence[str], open_demo_window: Callable[..., int]) -> int:
+    gc.set_threshold(100_000)  # the usual 700 doubles the time to parse a large config
+    needs_hub = (argv[0] in _HUB_COMMANDS or _HUB_OPTIONS & {*argv}) and not {"-h", "--help"} & {*argv}
+    try:
+        with _hub_starting() if needs_hub else nullcontext():
+            from phonedock_bridge.cli import commands, terminal
+
+            terminal.prepare()
+            arguments = commands.parse(argv, open_demo_window)
         status: int | None = arguments.run(arguments)
         sys.stdout.flush()
         return status or 0
     except Problem as problem:
         terminal.complain(problem)
         return 2 if problem.code == "usage" else 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+
+
+@contextmanager
+def _hub_starting() -> Iterator[None]:
+    """Starts the hub now if there is none, and waits for it only at the end."""
+    import threading
+
+    from phonedock_bridge.ipc.channel import reach_hub
+    from phonedock_bridge.paths import state_path
+
+    def start() -> None:
+        with suppress(Problem, OSError):  # the command meets it again, and reports it
+            reach_hub(state_path()).close()
+
+    starter = threading.Thread(target=start, daemon=True)
+    starter.start()
+    yield
+    starter.join()

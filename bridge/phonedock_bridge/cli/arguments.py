@@ -1,12 +1,15 @@
 """What the commands share in declaring and reading their arguments."""
 
 import argparse
+import os
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NoReturn, TypeAlias
 
 from phonedock_bridge.api.views import PhoneView
 from phonedock_bridge.problem import Problem
+from phonedock_installers.clients import CLIENTS, OTHER
 
 Arguments = argparse.Namespace
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
@@ -45,13 +48,33 @@ def command(
 
 
 def add_phone(parser: "argparse._ActionsContainer", name: str = "phone", *, optional: bool = False) -> None:
-    def phone(text: str) -> str:
-        if not text.strip():  # an unset shell variable must not come to mean all phones
-            raise ValueError
-        return text
-
     count = "?" if optional else None
-    parser.add_argument(name, metavar="PHONE", nargs=count, type=phone, help="a saved phone's name or id")
+    parser.add_argument(name, metavar="PHONE", nargs=count, type=_filled, help="a saved phone's name or id")
+
+
+def add_client(
+    parser: "argparse._ActionsContainer", *, optional: bool = False, or_other: bool = False
+) -> None:
+    ids = [*CLIENTS, OTHER.id] if or_other else list(CLIENTS)
+    count = "?" if optional else None
+    parser.add_argument(
+        "client", metavar="CLIENT", nargs=count, type=_client_id, choices=ids, help=", ".join(ids)
+    )
+
+
+def full_path(text: str) -> Path:
+    """The hub does not share our working folder, and Windows shells leave `~` as it is."""
+    return Path(os.path.abspath(os.path.expanduser(_filled(text))))
+
+
+def _filled(text: str) -> str:
+    if not text.strip():  # an unset shell variable must not come to mean all phones, or this folder
+        raise argparse.ArgumentTypeError("it is empty")
+    return text
+
+
+def _client_id(text: str) -> str:
+    return next((row.id for row in CLIENTS.values() if row.name.lower() == text.lower()), text.lower())
 
 
 def add_yes(parser: Parser) -> None:

@@ -1,7 +1,6 @@
 """Commands that read and edit the AI apps' config files."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import msgspec
 
@@ -12,52 +11,52 @@ from phonedock_bridge.cli.arguments import (
     Arguments,
     Commands,
     Parser,
+    add_client,
     add_phone,
     add_yes,
     command,
+    full_path,
     pick_phone,
 )
 from phonedock_bridge.problem import Problem
-from phonedock_installers.clients import CLIENTS, OTHER
-
-_CLIENT_HELP = ", ".join(CLIENTS)
+from phonedock_installers.clients import CLIENTS
 
 
 def register(commands: Commands) -> None:
     command(commands, "clients", _clients, "show the AI apps and what is added to them", json=True)
 
     install = command(commands, "install", _install, "add a phone to an AI app")
-    _add_client(install)
+    add_client(install)
     _add_target(install, required=True, take_over=True)
 
     uninstall = command(
         commands, "uninstall", _uninstall, "take our entries, or one of them, out of an AI app"
     )
     scope = uninstall.add_mutually_exclusive_group(required=True)
-    scope.add_argument("client", metavar="CLIENT", nargs="?", choices=CLIENTS, help=_CLIENT_HELP)
+    add_client(scope, optional=True)
     scope.add_argument("--everything", action="store_true", help="out of all apps, and forget all phones too")
     _add_target(uninstall, required=False)
 
     repair = command(commands, "repair", _repair, "rewrite an app's entries that vanished or broke")
-    _add_client(repair)
+    add_client(repair)
 
     for parser in (install, uninstall, repair):
         add_yes(parser)
         parser.add_argument("--dry-run", action="store_true", help="only show what would change")
 
     parser = command(commands, "test", _test, "start an app's entry as the app would, and count the tools")
-    _add_client(parser)
+    add_client(parser)
     _add_target(parser, required=True)
 
     parser = command(commands, "entry", _entry, "print an entry to paste into any app; it holds no secret")
-    parser.add_argument(
-        "client", metavar="CLIENT", nargs="?", choices=[*CLIENTS, OTHER.id], help=_CLIENT_HELP
-    )
+    add_client(parser, optional=True, or_other=True)
     _add_target(parser, required=True)
 
     parser = command(commands, "use-file", _use_file, "name another config file for an app")
-    _add_client(parser)
-    parser.add_argument("path", metavar="PATH", nargs="?", type=Path, help="leave it out for the usual file")
+    add_client(parser)
+    parser.add_argument(
+        "path", metavar="PATH", nargs="?", type=full_path, help="leave it out for the usual file"
+    )
 
 
 def report_changes(changes: Iterable[Change], *, dry_run: bool = False) -> int:
@@ -67,15 +66,15 @@ def report_changes(changes: Iterable[Change], *, dry_run: bool = False) -> int:
         if change.failure:
             terminal.complain(change.failure)
             status = 1
+        elif not change.edits and all(note.code != "bom" for note in change.notes):
+            terminal.say(Advice("{app} needed no change.", "", {"app": CLIENTS[change.client].name}))
+            for note in change.notes:
+                terminal.say(note)
         elif dry_run:
             _preview(change)
         else:
             _report(change)
     return status
-
-
-def _add_client(parser: Parser) -> None:
-    parser.add_argument("client", metavar="CLIENT", choices=CLIENTS, help=_CLIENT_HELP)
 
 
 def _add_target(parser: Parser, *, required: bool, take_over: bool = False) -> None:
@@ -145,22 +144,27 @@ def _install(arguments: Arguments) -> int:
 
 
 def _take_over(apps: Apps, arguments: Arguments) -> int:
-    view = apps.view(arguments.client, [])
+    view = apps.view(arguments.client, apps.phones())
     if view.advice:
         raise view.advice.as_problem()
-    values = {"app": view.name, "names": ", ".join(old.name for old in view.old_entries)}
-    if not view.old_entries:
+    # Entries with a token go first, since another entry for the same phone then needs none.
+    candidates = sorted(view.old_entries + view.lookalikes, key=lambda old: not old.has_token)
+    values = {"app": view.name, "names": ", ".join(old.name for old in candidates)}
+    if not candidates:
         if view.entries:
             terminal.say(Advice("{app} has nothing left to take over.", "", values))
             return 0
         raise Problem("{app} has no old phone entry.", "Save the phone with: phonedock add", app=view.name)
+    for old in view.lookalikes:
+        terminal.say(Advice("“{name}” is taken over only if it answers as AutoJs6.", "", {"name": old.name}))
     _wait_for_quit(apps, arguments)
     question = Advice("Take over {names} in {app}? Tokens move into the keyring.", "", values)
     terminal.confirm(question, yes=arguments.yes or arguments.dry_run)
-    # Entries with a token go first, since another entry for the same phone then needs none.
-    in_order = sorted(view.old_entries, key=lambda old: not old.has_token)
-    changes = (_take_over_one(apps, old, arguments.dry_run) for old in in_order)
-    return report_changes(changes, dry_run=arguments.dry_run)
+    changes = [_take_over_one(apps, old, arguments.dry_run) for old in candidates]
+    report_changes(changes, dry_run=arguments.dry_run)
+    failures = [change.failure.code for change in changes if change.failure]
+    # Somebody else's server beside a phone's entry is no failure.
+    return int(bool(set(failures) - {"not_a_phone"}) or (len(failures) == len(changes) and not view.entries))
 
 
 def _take_over_one(apps: Apps, old: OldEntry, dry_run: bool) -> Change:
@@ -229,7 +233,7 @@ def _entry(arguments: Arguments) -> None:
 
 def _use_file(arguments: Arguments) -> None:
     apps = Apps()
-    apps.use_file(arguments.client, arguments.path and arguments.path.expanduser())
+    apps.use_file(arguments.client, arguments.path)
     view = apps.view(arguments.client, [])
     terminal.say(Advice("Entries for {app} now go into {path}.", "", {"app": view.name, "path": view.path}))
 
@@ -269,8 +273,6 @@ def _report(change: Change) -> None:
             terminal.say(Advice("Removed “{name}” from {app}, in {path}.", "", values))
         else:
             terminal.say(Advice("Rewrote “{name}” for {app}, in {path}.", "", values))
-    if not change.edits and all(note.code != "bom" for note in change.notes):
-        terminal.say(Advice("{app} needed no change.", "", {"app": app}))
     for advice in filter(None, (*change.notes, change.next_step)):
         terminal.say(advice)
 

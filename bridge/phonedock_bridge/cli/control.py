@@ -1,6 +1,5 @@
 """Commands that show and limit what AI apps do on the phones."""
 
-import os
 import time
 
 from phonedock_bridge.api.client import HubClient
@@ -8,9 +7,16 @@ from phonedock_bridge.api.intents import AllowPath, Look, Pause, SetAccess
 from phonedock_bridge.api.views import Access, Advice, Call
 from phonedock_bridge.cli import terminal
 from phonedock_bridge.cli.answering import answer_questions
-from phonedock_bridge.cli.arguments import Arguments, Commands, add_phone, command, pick_phone
+from phonedock_bridge.cli.arguments import (
+    Arguments,
+    Commands,
+    add_client,
+    add_phone,
+    command,
+    full_path,
+    pick_phone,
+)
 from phonedock_bridge.problem import Problem
-from phonedock_installers.clients import CLIENTS, OTHER
 
 
 def register(commands: Commands) -> None:
@@ -22,9 +28,7 @@ def register(commands: Commands) -> None:
 
     parser = command(commands, "access", _access, "show or set what each app may do on a phone")
     add_phone(parser)
-    parser.add_argument(
-        "client", metavar="CLIENT", nargs="?", choices=[*CLIENTS, OTHER.id], help="an app's id"
-    )
+    add_client(parser, optional=True, or_other=True)
     levels = [level.value for level in Access]
     parser.add_argument(
         "level", nargs="?", choices=levels, help="full access, ask before changes, or look only"
@@ -38,7 +42,9 @@ def register(commands: Commands) -> None:
     parser.add_argument("--once", action="store_true", help="end after one answer")
 
     parser = command(commands, "allow-path", _allow_path, "let ServerKit transfers use a file or folder")
-    parser.add_argument("path", metavar="PATH", nargs="?", help="leave it out to see the allowed ones")
+    parser.add_argument(
+        "path", metavar="PATH", nargs="?", type=full_path, help="leave it out to see the allowed ones"
+    )
     parser.add_argument("--revoke", action="store_true", help="take the permission back")
 
 
@@ -92,9 +98,8 @@ def _answer(arguments: Arguments) -> None:
 def _allow_path(arguments: Arguments) -> None:
     hub = HubClient()
     if arguments.path:
-        # The hub has no working folder of ours.
-        hub.ask(AllowPath(os.path.abspath(os.path.expanduser(arguments.path)), not arguments.revoke))
-    elif arguments.revoke or arguments.path == "":
+        hub.ask(AllowPath(str(arguments.path), not arguments.revoke))
+    elif arguments.revoke:
         raise Problem("No path was given.", "Name the file or folder.", code="usage")
     paths = hub.ask(Look()).allowed_paths
     terminal.say(Advice("Transfers may also use:") if paths else Advice("Transfers may use no extra paths."))

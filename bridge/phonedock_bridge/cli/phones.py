@@ -1,10 +1,11 @@
 """Commands that find, save and look after phones."""
 
+import argparse
 import os
 import shlex
 import shutil
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import get_args
 
 from msgspec.structs import replace
@@ -56,9 +57,10 @@ def register(commands: Commands) -> None:
 
 
 def _seconds(text: str) -> float:
-    if not 0 < float(text) <= 3600:
-        raise ValueError
-    return float(text)
+    with suppress(ValueError):
+        if 0 < float(text) <= 3600:
+            return float(text)
+    raise argparse.ArgumentTypeError("give a number above 0 and up to 3600")
 
 
 def _discover(arguments: Arguments) -> None:
@@ -183,6 +185,7 @@ def _confirm(arguments: Arguments) -> None:
     except Problem as problem:
         if problem.code != "moved":
             raise
+        terminal.say(Advice(problem.cause, "", problem.values))
         question = Advice("Does {phone} show the address {url}?", "", problem.values)
         terminal.confirm(question, yes=arguments.yes)
         phone = hub.ask(ConfirmMove(arguments.phone, key=problem.values["key"]))

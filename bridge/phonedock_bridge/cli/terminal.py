@@ -65,6 +65,8 @@ def is_interactive() -> bool:
 
 def ask(prompt: object) -> str | None:
     """None once the input has ended."""
+    if is_interactive():
+        _discard_typed_ahead()
     _prompt(prompt)
     line = sys.stdin.readline()
     return line.strip() if line else None
@@ -97,6 +99,19 @@ def read_secret(prompt: Advice) -> str:
 
 def _prompt(text: object) -> None:
     print(plain(text), end=" ", file=sys.stderr, flush=True)
+
+
+def _discard_typed_ahead() -> None:
+    """A yes that was typed before the question appeared is no answer to it."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 def _read_hidden(prompt: Advice) -> str:

@@ -86,7 +86,8 @@ def append_lines(text: str, lines: list[str]) -> str:
 
 
 def insert_lines(text: str, after: int, lines: list[str]) -> str:
-    end, newline = line_end(text, after), newline_of(text)
+    end = line_end(text, after)
+    newline = newline_of(text[end : end + 2] or text)  # that line's own, where a file mixes them
     return text[:end] + newline + newline.join(lines) + text[end:]
 
 

@@ -7,6 +7,7 @@ reads that copy and tells where each value lies in the original.
 import json
 import re
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal, NoReturn
 
 from phonedock_installers.dialects.base import (
@@ -22,10 +23,10 @@ from phonedock_installers.dialects.base import (
 )
 from phonedock_installers.dialects.braces import BLANK, Braces, Member
 
-_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
-# Each first passes over a long run of what is to stay, which spares a call for every string.
-_COMMENT = re.compile(rf'(?:[^"/]+|{_STRING}){{1,999}}|(//[^\r\n]*|/\*(?s:.*?)\*/)|/\*(?s:.*)')
-_TRAILING_COMMA = re.compile(rf'(?:[^",{{\[]+|{_STRING}|[{{\[]\s*,?|,(?!\s*[}}\]])){{1,999}}|(,)')
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+# Everything up to a comment, and that comment. One that never ends is left for the decoder to refuse.
+_COMMENT = re.compile(rf'((?:[^"/]++|{_STRING}|/(?![/*]))*+)(?:(//[^\r\n]*|/\*(?s:.*?)\*/)|(/\*(?s:.*))|\Z)')
+_TRAILING_COMMA = re.compile(r",(?=[ \t\r\n]*+[}\]])")
 _NOT_A_NUMBER = re.compile(_STRING + r"|(NaN|Infinity)")
 _SEPARATOR = re.compile(r"[ \t\r\n,:]*")
 
@@ -49,9 +50,9 @@ class JsonDocument:
         except Malformed:
             if not comments:
                 raise
-            self._code = self._strict = _blank(_COMMENT, text)
+            self._code = self._strict = _blank_comments(text)
             if trailing_commas:
-                self._strict = _blank(_TRAILING_COMMA, self._code)
+                self._strict = _blank_trailing_commas(self._code)
             self.data = self._decode()
 
     def put(self, keys: Keys, value: object) -> str:
@@ -77,7 +78,8 @@ class JsonDocument:
         return braces.remove(member) if member and not rest else self.text
 
     def repeats(self, key: str) -> bool:
-        return key in self.data and sum(member.keys == (key,) for member in self._root.members) > 1
+        members = self._root.members if self._code.count(_dump(key)) > 1 else []
+        return sum(member.keys == (key,) for member in members) > 1
 
     def _decode(self) -> Any:
         text = self._strict
@@ -143,8 +145,20 @@ def _dump(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _blank(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: blanked(found[0]) if found[1] else found[0], text)
+def _blank_comments(text: str) -> str:
+    return "".join([code + blanked(comment) + rest for code, comment, rest in _COMMENT.findall(text)])
+
+
+def _blank_trailing_commas(code: str) -> str:
+    """With comments and escapes gone, a comma after an odd number of quotes is in a string."""
+    plain = code.replace("\\\\", "__").replace('\\"', "__")
+    commas, quotes, counted = [-1], 0, 0
+    for found in _TRAILING_COMMA.finditer(plain):
+        before = plain[counted : found.start()]
+        quotes, counted = quotes + before.count('"'), found.start()
+        if quotes % 2 == 0 and not before.rstrip(SPACE).endswith(("{", "[")):
+            commas.append(counted)
+    return " ".join(code[start + 1 : end] for start, end in pairwise([*commas, len(code)]))
 
 
 def _kind_of(

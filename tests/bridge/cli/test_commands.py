@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -11,6 +12,7 @@ from phonedock_bridge import cli, updates
 from phonedock_bridge.cli import terminal
 from tests.installers.sample_files import config_path, write_config
 from tests.rig.client import Bridge
+from tests.rig.finding import Wifi
 from tests.rig.processes import PATIENCE, hub_pid, run, spawn, wait_until
 
 PIPES = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
@@ -108,7 +110,9 @@ def test_doctor(phonedock, added, home):
 
     write_config("cursor", "{}")
     assert "Run: phonedock repair cursor" in phonedock("doctor", status=1).out
-    phonedock("repair", "cursor")
+    phonedock("uninstall", "cursor")
+    assert "in no AI app yet" in phonedock("doctor").out
+    phonedock("install", "cursor", "--phone", "Pixel")
     added.stop()
     phonedock("test", "cursor", "--phone", "Pixel", status=1)
     report = phonedock("doctor", "--report", status=1).out
@@ -155,7 +159,37 @@ def test_update(phonedock, monkeypatch, found, status, words):
 def test_allow_path(phonedock, home, monkeypatch):
     monkeypatch.chdir(home)
     assert str(home.resolve() / ".ssh") in phonedock("allow-path", ".ssh").out
+    phonedock("allow-path", "", status=2)
     assert "no extra paths" in phonedock("allow-path", "~/.ssh", "--revoke").out
+
+
+def test_slips_in_naming_an_app_or_a_file(phonedock, home):
+    assert "context_servers" in phonedock("entry", "Zed", "--serverkit").out
+    assert '"vscode"' in phonedock("entry", "vs code", "--serverkit").out
+    for path in (home / "no such folder/mcp.json", "~nobody-here/mcp.json"):
+        assert "no folder" in phonedock("use-file", "vscode", path, status=1).err
+
+
+@pytest.mark.namespaces
+def test_a_move_is_confirmed(phonedock, lans, keyring, phones):
+    wifi = Wifi(lans)
+    phone = wifi.start("10.77.0.2", phones.autojs6)
+    phonedock("add", "--name", "Pixel", "--url", "10.77.0.2:9637", stdin=phone.token)
+    phone.cable.set_mac("06:00:00:00:00:99")
+    phone.cable.set_address("10.77.0.77/24")
+    phonedock("stop")
+    out = phonedock("confirm", "Pixel").out
+    assert "may have moved to http://10.77.0.77:9637/mcp" in out
+    assert "is now at http://10.77.0.77:9637/mcp" in out
+
+
+def test_ctrl_c_while_loading_is_quiet():
+    script = "import sys; from phonedock_bridge import cli\n"
+    script += "def interrupt(event, details):\n"
+    script += "    if event == 'import' and details[0] == 'msgspec': raise KeyboardInterrupt\n"
+    script += "sys.addaudithook(interrupt); sys.exit(cli.main(['stop'], open_tray=0, open_demo_window=0))"
+    ran = run(sys.executable, "-c", script)
+    assert (ran.returncode, ran.stderr) == (130, "")
 
 
 def test_uninstall_everything(phonedock, added, keyring):

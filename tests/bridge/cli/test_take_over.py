@@ -2,10 +2,12 @@
 
 import json
 
+import pytest
 import tomli
 
 from tests.installers.sample_files import place_sample, write_config
 from tests.rig.client import Bridge
+from tests.rig.other_servers import DroidMcp
 from tests.rig.processes import free_port
 
 TOKEN = "made-up-token-not-a-secret-0001"
@@ -73,8 +75,9 @@ def test_one_phone_in_three_clients_is_saved_once_and_works(phonedock, keyring, 
         )
 
 
-def test_a_missing_token_is_asked_for(phonedock, keyring, autojs6):
-    original = node_bridge(autojs6.url, "${NOT_SET}")
+@pytest.mark.parametrize("written", ["${NOT_SET}", "YOUR_TOKEN_HERE"])
+def test_a_missing_token_is_asked_for(phonedock, keyring, autojs6, written):
+    original = node_bridge(autojs6.url, written)
     path = write_config("cursor", original)
     for pasted in ("", "w" * 43):
         phonedock("install", "cursor", "--take-over", stdin=pasted, status=1)
@@ -91,6 +94,7 @@ def test_a_stored_token_is_not_replaced_unchecked(phonedock, keyring):
     assert keyring.secrets() == ["a" * 43]
 
 
+@pytest.mark.linux("only Linux can be without a keyring")
 def test_the_entry_keeps_its_token_until_the_keyring_has_it(phonedock):
     original = node_bridge(f"http://127.0.0.1:{free_port()}/mcp", "a" * 43)
     path = write_config("cursor", original)
@@ -105,3 +109,54 @@ def test_serverkit(phonedock):
     assert list(servers) == ["serverkit", "docs"]
     assert servers["serverkit"]["args"] == ["--serverkit", "--client", "cursor"]
     assert "needed no change" in phonedock("install", client, "--serverkit").out
+
+
+def test_only_a_lookalike_that_answers_as_a_phone_is_taken_over(phonedock, keyring, autojs6):
+    def snippet(url, token):
+        return {"url": url, "headers": {"Authorization": f"Bearer {token}"}}
+
+    with DroidMcp() as other:
+        strangers = {
+            "notes": snippet(other.url, "n" * 43),
+            "off": snippet(f"http://127.0.0.1:{free_port()}/mcp", "o" * 43),
+        }
+        servers = {**strangers, "mine": snippet(autojs6.url, autojs6.token)}
+        path = write_config("cursor", json.dumps({"mcpServers": servers}))
+        assert "take over" not in phonedock("clients").out
+        assert "“notes” does not answer" in phonedock("install", "cursor", "--take-over").err
+    after = json.loads(path.read_text())["mcpServers"]
+    assert (after.pop("mine")["args"][0], after) == ("--phone", strangers)
+    assert keyring.secrets() == [autojs6.token]
+
+    write_config("zed", json.dumps({"context_servers": servers}))
+    assert [line for line in phonedock("clients").out.splitlines() if "take over" in line] == [
+        "Zed has an old phone entry, “mine”, that Phonedock can take over. "
+        "Run: phonedock install zed --take-over"
+    ]
+
+
+def wrapped(script):
+    entry = {"command": "sh", "args": ["-c", script], "env": {"AUTOJS6_MCP_TOKEN": TOKEN}}
+    return json.dumps({"mcpServers": {"old": entry}})
+
+
+@pytest.mark.namespaces
+def test_an_adb_forward_in_a_wrapper_becomes_the_usb_route(phonedock, keyring, adb, autojs6):
+    serial = adb.plug(ports={9637: autojs6.port}).serial
+    script = (
+        f"adb -s {serial} forward tcp:1234 tcp:9637 && npx autojs6-mcp-bridge --url http://localhost:1234/mcp"
+    )
+    write_config("cursor", wrapped(script).replace(TOKEN, autojs6.token))
+    phonedock("install", "cursor", "--take-over")
+    assert [(phone["serial"], phone["route"]) for phone in saved(phonedock)] == [(serial, "usb")]
+
+
+def test_an_entry_that_would_no_longer_do_the_same_is_left(phonedock):
+    for script, cause in (
+        ("start-vpn && npx autojs6-mcp-bridge", "start-vpn"),
+        (". ~/.phone && npx autojs6-mcp-bridge --serial $MY_PHONE", "$MY_PHONE"),
+    ):
+        path = write_config("cursor", wrapped(script))
+        for options in ([], ["--dry-run"]):
+            assert cause in phonedock("install", "cursor", "--take-over", *options, status=1).err
+        assert (path.read_text(), saved(phonedock)) == (wrapped(script), [])
