@@ -30,6 +30,7 @@ _TOKEN = r"[\w.~+/=-]"
 _TOKEN_OPTION = re.compile(r"--token[= ](\S+)")
 _WRITTEN_TOKENS = (
     re.compile(rf"""({TOKEN_VARIABLE}\\?["']?[ \t]*[:=][ \t]*\\?["']?){_TOKEN}+"""),
+    *(re.compile(rf"({lead}token=){_TOKEN}{{16,}}") for lead in (r"\?", "&")),
     *(re.compile(rf"({scheme} +){_TOKEN}{{16,}}") for scheme in ("Bearer", "bearer", "BEARER")),
     *(
         re.compile(rf"""({name}(?:[\s"',=#]|\\"|//|- ){{1,80}}){_TOKEN}{{28,}}""")

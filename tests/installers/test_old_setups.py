@@ -165,7 +165,7 @@ def test_the_persons_own_keys_are_kept():
 
 def test_tokens_are_blanked_in_comments_but_references_are_not():
     text = f'// "AUTOJS6_MCP_TOKEN": "{TOKEN}"\n# Bearer {TOKEN}\n"Bearer ${{input:key}}"'
-    text += f'\n// "--token",\n// "{TOKEN}"\n# setx AUTOJS6_MCP_TOKEN {TOKEN}'
+    text += f'\n// "--token",\n// "{TOKEN}"\n# setx AUTOJS6_MCP_TOKEN {TOKEN} /mcp?token={TOKEN}'
     assert without_tokens(text, []) == text.replace(TOKEN, "(token removed)")
 
 

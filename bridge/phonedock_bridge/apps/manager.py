@@ -14,7 +14,7 @@ from phonedock_bridge.apps.files import ConfigFiles, Edited
 from phonedock_bridge.apps.records import Records, Written
 from phonedock_bridge.apps.running import is_running
 from phonedock_bridge.apps.survey import describe, is_launchable, our_entries
-from phonedock_bridge.apps.take_over import find_setup, save_phone
+from phonedock_bridge.apps.take_over import find_setup, is_left_behind, save_phone
 from phonedock_bridge.apps.views import AppView, Change, OldEntry
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.programs import BRIDGE
@@ -107,15 +107,17 @@ class Apps:
         edited = self._files.edit(row, path, Records(), rewrite, dry_run=True)
         if dry_run:
             return self._change(row, [edited])
-        notes = []
+        notes, token = [], None
         if phone_id:
             setup = find_setup(old, self._files.read(row, path).servers, self.host.environment)
             phone = save_phone(self.hub, setup, pasted, certain=old.certain)
-            phone_id, notes = phone.id, [wording.saved(phone)]
+            phone_id, notes, token = phone.id, [wording.saved(phone)], setup.token
             self.hub.ask(SetAccess(phone_id, row.id))
         with self._files.changing() as records:
             edited = self._files.edit(row, path, records, rewrite, dry_run=False)
             _remember(records, Written(row.id, old.path, old.name, phone_id))
+        if token and is_left_behind(token, path, self._files.read(row, path).servers):
+            notes.append(wording.token_left(old.path))
         return self._change(row, [Edited(edited.edits, notes + edited.notes)], phone_id)
 
     def entry_text(self, client: str | None, phone: PhoneView | None) -> str:
@@ -222,20 +224,13 @@ class Apps:
         records: Records,
         dry_run: bool,
     ) -> list[Edited]:
-        def matching(servers: Sequence[Server]) -> list[Server]:
-            return [server for server, key in our_entries(servers, phones, self.hub.folder) if doomed(key)]
-
         def delete(config: Config) -> None:
-            for server in matching(config.servers):
-                config.delete(server.keys)
+            for server, phone_id in our_entries(config.servers, phones, self.hub.folder):
+                if doomed(phone_id):
+                    config.delete(server.keys)
 
-        done = []
-        for path in self._files.ever_used(row, records):
-            reading = self._files.read(row, path)
-            if reading.advice and _mentions_bridge(path):
-                raise reading.advice.as_problem()
-            if matching(reading.servers):
-                done.append(self._files.edit(row, path, records, delete, dry_run=dry_run))
+        paths = filter(_mentions_bridge, self._files.ever_used(row, records))
+        done = [self._files.edit(row, path, records, delete, dry_run=dry_run) for path in paths]
         records.written = [old for old in records.written if old.client != row.id or not doomed(old.phone_id)]
         return done
 
@@ -266,9 +261,9 @@ def _name_for(phone: PhoneView | None, taken: Sequence[Server], earlier: Sequenc
 
 
 def _mentions_bridge(path: Path) -> bool:
-    """A file that cannot be parsed is in the way of a removal only if it may hold an entry of ours."""
+    """Only a file that may hold an entry of ours is parsed for a removal, and so can be in its way."""
     try:
-        return path.is_file() and BRIDGE.encode() in path.read_bytes()
+        return path.is_file() and BRIDGE.encode() in path.read_bytes().lower()
     except OSError:
         return True
 

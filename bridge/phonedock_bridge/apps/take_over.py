@@ -1,7 +1,9 @@
 """Saves the phone that an old entry leads to."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -15,6 +17,8 @@ from phonedock_bridge.problem import Problem
 from phonedock_bridge.wire.address import DEFAULT_URL, Address
 from phonedock_installers.entries import Server
 from phonedock_installers.old_setups import REFERENCE, OldSetup, old_setup
+
+_SHORTEST_TOKEN = 16
 
 
 def find_setup(old: OldEntry, servers: Iterable[Server], environment: Mapping[str, str]) -> OldSetup:
@@ -54,6 +58,16 @@ def save_phone(hub: HubClient, setup: OldSetup, pasted: str, *, certain: bool) -
     return hub.ask(intent)
 
 
+def is_left_behind(token: str, path: Path, servers: Iterable[Server]) -> bool:
+    """As in a comment. One in another old entry goes when that is taken over."""
+    if any(setup.token == token for server in servers if (setup := old_setup(server, {}))):
+        return False
+    try:
+        return len(token) >= _SHORTEST_TOKEN and token.encode() in path.read_bytes()
+    except OSError:
+        return False
+
+
 def _phone_of(setup: OldSetup) -> AddPhone:
     try:
         given = read_options(setup.arguments)
@@ -63,7 +77,7 @@ def _phone_of(setup: OldSetup) -> AddPhone:
     if unknown := REFERENCE.search(f"{given.url} {given.serial} {adb}"):
         raise _not_understood(setup, unknown[0])
     return AddPhone(
-        url=given.url or DEFAULT_URL,
+        url=_usual_spelling(given.url or DEFAULT_URL),
         serial=given.serial,
         single_device=given.forward and not given.serial,
         kind="autojs6",
@@ -71,6 +85,11 @@ def _phone_of(setup: OldSetup) -> AddPhone:
         protocol=given.protocol,
         even_if_off=True,
     )
+
+
+def _usual_spelling(url: str) -> str:
+    """So that two entries for one phone save it once."""
+    return re.sub(r"/mcp/$", "/mcp", re.sub(r"^http://localhost(?=:)", "http://127.0.0.1", url))
 
 
 def _not_understood(setup: OldSetup, reason: str) -> Problem:

@@ -50,6 +50,15 @@ def saved(phone: PhoneView) -> Advice:
     )
 
 
+def token_left(path: str) -> Advice:
+    return Advice(
+        "The phone's token is still written elsewhere in {path}, perhaps in a comment.",
+        "Open the file and delete it there.",
+        {"path": path},
+        "token_left",
+    )
+
+
 def still_running(client: Client) -> Advice:
     return Advice(
         "{app} is running, and may undo this change.",

@@ -88,8 +88,9 @@ def test_a_missing_token_is_asked_for(phonedock, keyring, autojs6, written):
 
 def test_a_stored_token_is_not_replaced_unchecked(phonedock, keyring):
     url = f"http://127.0.0.1:{free_port()}/mcp"
-    for client, token in (("cursor", "a" * 43), ("cline", "b" * 43)):
-        write_config(client, node_bridge(url, token))
+    respelled = url.replace("127.0.0.1", "localhost") + "/"
+    for client, address, token in (("cursor", url, "a" * 43), ("cline", respelled, "b" * 43)):
+        write_config(client, node_bridge(address, token))
         phonedock("install", client, "--take-over")
     assert keyring.secrets() == ["a" * 43]
 
@@ -100,6 +101,13 @@ def test_the_entry_keeps_its_token_until_the_keyring_has_it(phonedock):
     path = write_config("cursor", original)
     assert "keyring" in phonedock("install", "cursor", "--take-over", status=1).err
     assert path.read_text() == original
+
+
+def test_a_token_that_stays_in_a_comment_is_pointed_out(phonedock, keyring):
+    entry = node_bridge(f"http://127.0.0.1:{free_port()}/mcp", TOKEN)
+    for comment, pointed_out in (("// mine\n", False), (f"// {TOKEN}\n", True)):
+        write_config("cursor", comment + entry)
+        assert ("still written" in phonedock("install", "cursor", "--take-over").out) is pointed_out
 
 
 def test_serverkit(phonedock):
