@@ -13,7 +13,7 @@ SOURCE = Path(__file__).parents[1] / "phonedock_resources" / "icons" / "phonedoc
 SIZES = (16, 24, 32, 48, 64, 128, 256)
 
 
-def draw(size):
+def draw(size: int) -> Image.Image:
     image = QImage(size, size, QImage.Format.Format_RGBA8888)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
@@ -21,7 +21,7 @@ def draw(size):
     return Image.frombytes("RGBA", (size, size), bytes(image.constBits()))
 
 
-def main(folder):
+def main(folder: Path) -> None:
     icons = [draw(size) for size in SIZES]
     for name, icon in zip((f"{size}x{size}" for size in SIZES), icons, strict=True):
         icon.save(_theme_folder(folder, name) / "phonedock.png")
@@ -35,7 +35,7 @@ def main(folder):
     side.save(folder / "side.bmp")
 
 
-def _theme_folder(folder, size):
+def _theme_folder(folder: Path, size: str) -> Path:
     (path := folder / "hicolor" / size / "apps").mkdir(parents=True, exist_ok=True)
     return path
 

@@ -2,9 +2,14 @@
 
 import re
 import sys
+import sysconfig
+from collections.abc import Container, Iterator
 from pathlib import Path, PurePath
 
 from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.lib.modulegraph.modulegraph import ModuleGraph
+
+Entry = tuple[str, str, str]  # destination, source, kind
 
 CHECKOUT = Path(__file__).parents[2]
 PACKAGES = [
@@ -30,14 +35,20 @@ _QT_LIBRARY = re.compile(r"(lib)?(Qt6\w+\.(dll|so\.6)|opengl32sw\.dll)|Qt[A-Z]\w
 _PART_OF_WINDOWS = re.compile(r"(?i)(api-ms-win-.*|ucrtbase|icu\w*)\.dll")
 
 
-def own_modules():
+def own_modules() -> Iterator[str]:
     """All of them, since some are imported by name."""
     for package in PACKAGES:
         for file in package.rglob("*.py"):
             yield ".".join(file.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
 
 
-def check_exclusions(graph):
+def compiled_helpers() -> list[str]:
+    """A package compiled with mypyc imports, from C, a module with a random name beside it."""
+    files = Path(sysconfig.get_path("platlib")).glob("*__mypyc.*")
+    return [file.name.partition(".")[0] for file in files]
+
+
+def check_exclusions(graph: ModuleGraph) -> None:
     """Otherwise the import would fail only in the package, and only once someone got that far."""
     for module in own_modules():
         for imported in graph.outgoing(graph.find_node(module)):
@@ -45,15 +56,15 @@ def check_exclusions(graph):
                 raise SystemExit(f"{module} imports {imported.identifier}. Take it off EXCLUDED_MODULES.")
 
 
-def own_data():
+def own_data() -> Iterator[tuple[str, str]]:
     for package in PACKAGES:
         for file in package.rglob("*"):
             if file.is_file() and file.suffix not in (".py", ".pyc", ".ts", ".typed"):
                 yield str(file), str(file.parent.relative_to(package.parent))
 
 
-def trimmed(entries):
-    """Takes PyInstaller's (destination, source, kind) entries, and keeps those that are in use."""
+def trimmed(entries: list[Entry]) -> list[Entry]:
+    """Drops what is not in use, such as the Qt libraries that nothing left links to."""
     entries = [entry for entry in entries if _is_wanted(PurePath(entry[0]), entry[1], entry[2])]
     qt = {PurePath(to).name: source for to, source, kind in entries if kind == "BINARY" and _is_qt(to)}
     linking = [source for to, source, kind in entries if kind in ("BINARY", "EXTENSION") and _may_link_qt(to)]
@@ -63,7 +74,7 @@ def trimmed(entries):
     return [entry for entry in entries if not _belongs_to(qt, PurePath(entry[0]))]
 
 
-def _is_wanted(path, source, kind):
+def _is_wanted(path: PurePath, source: str, kind: str) -> bool:
     if "/plugins/" in path.as_posix() and path.parts[0] == "PySide6":
         return bool(_QT_PLUGINS.match(path.as_posix().partition("/plugins/")[2]))
     if path.suffix == ".qm":
@@ -74,13 +85,13 @@ def _is_wanted(path, source, kind):
     return not _PART_OF_WINDOWS.fullmatch(path.name)
 
 
-def _is_qt(destination):
+def _is_qt(destination: str) -> bool:
     return bool(_QT_LIBRARY.fullmatch(PurePath(destination).name))
 
 
-def _may_link_qt(destination):
+def _may_link_qt(destination: str) -> bool:
     return PurePath(destination).parts[0] == "PySide6" and not _is_qt(destination)
 
 
-def _belongs_to(libraries, path):
+def _belongs_to(libraries: Container[str], path: PurePath) -> bool:
     return any(part.removesuffix(".framework") in libraries for part in path.parts)

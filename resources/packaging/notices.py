@@ -5,6 +5,7 @@ import platform
 import re
 import sys
 import sysconfig
+from collections.abc import Iterable, Sequence
 from importlib.metadata import distribution, packages_distributions
 from pathlib import Path, PurePath
 
@@ -18,7 +19,7 @@ Code within Qt: https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
 _ADB_TERMS = "Copyright The Android Open Source Project. Source: https://android.googlesource.com/"
 
 
-def notices(destinations):
+def notices(destinations: Iterable[str]) -> str:
     """`destinations` are the paths inside the frozen folder."""
     paths = [PurePath(destination) for destination in destinations]
     owners = packages_distributions()
@@ -37,7 +38,7 @@ def notices(destinations):
     return "\n".join(_section(title, parts) for title, parts in sections.items())
 
 
-def _python():
+def _python() -> dict[str, list[Path]]:
     prefix, library = Path(sys.base_prefix), Path(sysconfig.get_path("stdlib"))
     places = (prefix / "LICENSE_PYTHON.txt", library / "LICENSE.txt")
     sections = {f"Python {platform.python_version()}": [place for place in places if place.is_file()]}
@@ -50,7 +51,7 @@ def _python():
     return sections
 
 
-def _section(title, parts):
+def _section(title: str, parts: Sequence[str | Path]) -> str:
     if not parts:
         raise SystemExit(f"{title} would be shipped without its licence.")
     texts = (part if isinstance(part, str) else part.read_text("utf-8", "replace") for part in parts)

@@ -19,7 +19,7 @@ IDENTITY = os.environ.get("MACOS_SIGNING_IDENTITY") or None
 analysis = Analysis(
     [HERE / "entry.py", *([HERE / "windows/maintain.py"] if WINDOWS else [])],
     pathex=[package.parent for package in contents.PACKAGES],
-    hiddenimports=[*contents.own_modules(), *collect_submodules("zeroconf")],
+    hiddenimports=[*contents.own_modules(), *contents.compiled_helpers(), *collect_submodules("zeroconf")],
     datas=[
         *contents.own_data(),
         *collect_data_files("adbutils", includes=["__init__.py", "binaries/[Aa]db*"], include_py_files=True),

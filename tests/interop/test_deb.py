@@ -2,10 +2,11 @@
 
 import os
 import shutil
+from functools import partial
 
 import pytest
 
-from tests.interop.packages import DEB, TOOLS
+from tests.interop.packages import DEB, TOOLS, use_what_is_imported_late
 from tests.rig import run, spawn, wait_until
 
 # The mounts are this command's own, and end with it.
@@ -49,6 +50,9 @@ def test_it_installs_without_python_runs_for_a_user_and_goes_again(debian, deskt
     narration = debian.run("ada", "phonedock", "demo", "--headless")
     assert "/usr/lib/phonedock/phonedock-bridge" in narration
     assert "That was the demo" in narration
+
+    use_what_is_imported_late(partial(debian.run, "ada", "phonedock"), root / "home/ada")
+    debian.run("ada", "phonedock", "stop")
 
     demo = spawn(*debian.command("ada", f"DISPLAY={os.environ['DISPLAY']}", "phonedock", "demo"))
     wait_until(lambda: desktop.windows("Phonedock"), "the window", 120)

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.interop.packages import SETUP
+from tests.interop.packages import SETUP, use_what_is_imported_late
 from tests.rig import Bridge, spawn, wait_until
 
 UNINSTALL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\Phonedock"
@@ -108,8 +108,10 @@ def test_a_chinese_folder_the_tray_and_an_uninstall_that_keeps_the_phones(deskto
     assert app.location == r"C:\用户\张伟"
     assert "Pixel" in windows.run("cmd", "/c", "phonedock list")  # Wine itself ignores a long PATH
     assert "That was the demo" in app.cli("demo", "--headless")
+    use_what_is_imported_late(app.cli, windows.profile)
     program = rf"{app.location}\phonedock-tray.exe"
-    tray = spawn("wine", program, env={"QT_QPA_PLATFORM": None}, stderr=subprocess.PIPE)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}  # under Wine, Python cannot take a file
+    tray = spawn("wine", program, env={"QT_QPA_PLATFORM": None}, **pipes)
     wait_until(lambda: desktop.windows("^Phonedock$"), "the window", SLOW)
 
     windows.run(SETUP, "/S")

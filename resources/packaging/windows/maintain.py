@@ -13,7 +13,7 @@ import sys
 import time
 import uuid
 import winreg
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,14 +24,13 @@ from phonedock_bridge.apps.running import running_programs
 from phonedock_bridge.problem import Problem
 
 HERE = Path(sys.executable).parent
-WITH_WINDOWS = (programs.TRAY, "phonedock")
 _ALL_WINDOWS, _SETTING_CHANGED, _UNLESS_HUNG = 0xFFFF, 0x1A, 2
 _ATTEMPTS = 50
 
 
 def install(folder: Path) -> None:
     """AI apps' bridges keep running, and the old hub serves them until every new file is in place."""
-    tray_was_open = end_programs(folder, WITH_WINDOWS)
+    tray_was_open = end_programs(folder, may_be_tray)
     edit_path(
         lambda parts: parts if any(is_folder(part, folder) for part in parts) else [*parts, str(folder)]
     )
@@ -76,9 +75,9 @@ def forget() -> int:
 def remove() -> None:
     from phonedock_gui import autostart
 
-    end_programs(HERE, WITH_WINDOWS)
+    end_programs(HERE, may_be_tray)
     run(HERE, "stop")
-    end_programs(HERE, (programs.BRIDGE, "adb"))
+    end_programs(HERE, lambda name: name not in ("phonedock-maintain", "phonedock-uninstall"))
     edit_path(lambda parts: [part for part in parts if not is_folder(part, HERE)])
     autostart.set_enabled(False)
 
@@ -88,12 +87,16 @@ def run(folder: Path, *arguments: str) -> int:
     return subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stdout, stderr=sys.stdout)
 
 
-def end_programs(folder: Path, names: Collection[str]) -> bool:
+def may_be_tray(name: str) -> bool:
+    return name in (programs.TRAY, "phonedock")
+
+
+def end_programs(folder: Path, is_meant: Callable[[str], bool]) -> bool:
     """Only those that run from this folder. True if there were any."""
     ours = [
         process
         for process, path in running_programs()
-        if Path(path).stem.lower() in names and Path(path).is_relative_to(folder)
+        if is_meant(Path(path).stem.lower()) and Path(path).is_relative_to(folder)
     ]
     for process in ours:
         with suppress(psutil.Error):
