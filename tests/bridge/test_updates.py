@@ -14,6 +14,7 @@ from phonedock_bridge.updates import UNKNOWN, Update
 from tests.rig import free_port, require, run
 
 TAGS = ("v0.9.0", "v90.10.0", "v90.9.0", "v91.0.0-rc1", "nightly")
+needs_git = pytest.mark.posix("git, which Wine lacks")
 
 
 @pytest.fixture
@@ -57,6 +58,7 @@ def web_origin(repository):
     ("receipt", "installer"),
     [("uv-receipt.toml", "uv tool install"), ("pipx_metadata.json", "pipx install"), ("", "-m pip install")],
 )
+@needs_git
 def test_a_web_origin_needs_no_git(web_origin, installed_from, monkeypatch, home, receipt, installer):
     installed_from({"url": web_origin.replace("//", "//me:secret@"), "vcs_info": {"vcs": "git"}})
     (home / receipt).touch()
@@ -68,6 +70,7 @@ def test_a_web_origin_needs_no_git(web_origin, installed_from, monkeypatch, home
     assert update.command.endswith(f" git+{web_origin}@v90.10.0")
 
 
+@needs_git
 def test_a_frozen_build_names_its_releases_page(web_origin, monkeypatch, home):
     (home / "origin.txt").write_text(f"{web_origin}\r\n", encoding="utf-8-sig")
     monkeypatch.setattr(updates, "ORIGIN_FILE", home / "origin.txt")
@@ -75,12 +78,14 @@ def test_a_frozen_build_names_its_releases_page(web_origin, monkeypatch, home):
     assert updates.check() == Update(newest="v90.10.0", page=web_origin.replace(".git", "/releases"))
 
 
+@needs_git
 def test_a_checkout_is_updated_with_git(repository, installed_from, home):
     run("git", "clone", repository, checkout := home / "checkout", check=True)
     installed_from({"url": checkout.as_uri(), "dir_info": {"editable": True}})
     assert updates.check() == Update(newest="v90.10.0", command=f"git -C {checkout} pull")
 
 
+@needs_git
 def test_with_no_origin_or_no_answer_the_newest_is_unknown(installed_from, web_origin, home):
     for record in (
         None,

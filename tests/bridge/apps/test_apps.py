@@ -150,8 +150,14 @@ def test_edits_at_the_same_time_all_arrive(apps):
         ("/home/sam/.cache/uv/archive-v0/x1/bin/phonedock-bridge", False),
         ("C:\\Users\\Sam\\AppData\\Local\\uv\\cache\\archive-v0\\x1\\Scripts\\phonedock-bridge.exe", False),
         ("/home/sam/.cache/pipx/0a1b/bin/phonedock-bridge", False),
-        ("/private/var/folders/x/AppTranslocation/1/d/Phonedock.app/Contents/MacOS/phonedock-bridge", False),
-        ("/Volumes/Phonedock/Phonedock.app/Contents/MacOS/phonedock-bridge", False),
+        *(
+            pytest.param(
+                f"{folder}/Phonedock.app/Contents/MacOS/phonedock-bridge",
+                False,
+                marks=pytest.mark.posix("macOS paths"),
+            )
+            for folder in ("/private/var/folders/x/AppTranslocation/1/d", "/Volumes/Phonedock")
+        ),
     ],
 )
 def test_no_entry_points_at_a_temporary_copy(apps, monkeypatch, path, lasts):

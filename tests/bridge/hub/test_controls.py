@@ -4,6 +4,7 @@ import pytest
 
 from phonedock_bridge.api.intents import Answer, Look, Pause, SetAccess, Stop
 from phonedock_bridge.api.views import Access, Choice, Outcome, PhoneState
+from phonedock_bridge.paths import TRAY_QUIT_MARK
 from phonedock_bridge.problem import Problem
 from tests.rig import Bridge, wait_until
 from tests.rig.hub import Watcher, ask, save, view
@@ -93,7 +94,8 @@ def test_ask_holds_a_change_for_the_answer(pixel, choice, runs):
     assert len(pixel.ran) == 1 + runs
 
 
-def test_ask_with_nobody_there_means_no(pixel):
+def test_ask_with_nobody_there_means_no(pixel, state):
+    (state / TRAY_QUIT_MARK).touch()  # Windows and macOS always have a screen to open it on
     assert "did not get it" in cursor(Access.ASK).call("toast", text="Hi").text
     assert not pixel.ran
 
