@@ -1,10 +1,11 @@
 """The entry points. Qt is imported only once a window is wanted, so that the CLI starts quickly."""
 
 import sys
-from pathlib import Path
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # importing typing and pathlib here would delay the hub's start
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from phonedock_bridge.demo.stage import Demo
 
 
@@ -21,6 +22,7 @@ def tray() -> int:
         return bridge()
 
     import argparse
+    from pathlib import Path
 
     parser = argparse.ArgumentParser(prog="phonedock-tray", description="Phonedock's tray icon and window.")
     parser.add_argument("--hidden", action="store_true", help="start with the window closed")
@@ -34,7 +36,7 @@ def tray() -> int:
     return _open_tray(options.state, hidden=options.hidden)
 
 
-def _open_tray(state: Path | None = None, *, hidden: bool = False) -> int:
+def _open_tray(state: "Path | None" = None, *, hidden: bool = False) -> int:
     import os
 
     from phonedock_bridge.desktop import has_screen

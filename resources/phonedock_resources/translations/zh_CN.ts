@@ -248,6 +248,14 @@
       <translation>请在手机开启后测试连接。</translation>
     </message>
     <message>
+      <source>The phone's token is still written elsewhere in {path}, perhaps in a comment.</source>
+      <translation>手机的令牌仍写在 {path} 的其他位置，可能在注释里。</translation>
+    </message>
+    <message>
+      <source>Open the file and delete it there.</source>
+      <translation>请打开该文件，把它删掉。</translation>
+    </message>
+    <message>
       <source>{app} is running, and may undo this change.</source>
       <translation>{app} 正在运行，可能会撤销这次修改。</translation>
     </message>
