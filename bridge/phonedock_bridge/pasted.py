@@ -19,8 +19,10 @@ LONGEST_TEXT = 8192
 LONGEST_TOKEN = 1280  # what Windows Credential Manager holds
 
 _SHORTEST_BESIDE_ADDRESS = 16  # a shorter word there is a label, such as the phone's name
-_QUOTES = str.maketrans(dict.fromkeys("“”„«»「」『』‘’`'", '"'))
-_BOLD = re.compile(r"(?<!\*)\*\*(?!\*)")
+# What only sets off an address or a token: quotes, Markdown's bold and links, Chinese stops.
+_MARKS = re.compile(r"""[“”„«»「」『』‘’`'。、]|(?<!\*)\*\*(?!\*)|\[(?=https?:)|\]\(""")
+# A full stop, where it cannot be part of a token: after an address, or a token of AutoJs6's length.
+_FULL_STOP = re.compile(r'(\.\d{1,3}(?::\d+)?|(?<![\w.+/-])[\w-]{43})\.(?![^\s"])', re.ASCII)
 _URL = re.compile(r'\bhttps?://[^\s"<>\\]+', re.IGNORECASE)
 _HOST = re.compile(
     r"(?:(?:\d{1,3}\.){3}\d{1,3}|\[[0-9a-f:]+\]|localhost|[\w.-]+\.local|[\w-]+\.[\w.-]+(?=:\d))"
@@ -54,8 +56,8 @@ def read_pasted(text: str) -> Pasted:
     visible = "".join(character for character in text if unicodedata.category(character) != "Cf").strip()
     if pairing := _read_pairing_json(visible):
         return pairing
-    plain = unicodedata.normalize("NFKC", visible).translate(_QUOTES).replace("\\/", "/")
-    plain = _BOLD.sub('"', plain)
+    plain = unicodedata.normalize("NFKC", visible).replace("\\/", "/")
+    plain = _FULL_STOP.sub(r"\1", _MARKS.sub('"', plain))
     rest = _URL.sub(" ", plain)
     words = [word for word in (word.strip('",;') for word in rest.split()) if word]
     places = [url.rstrip(".,;)") for url in _URL.findall(plain)] or list(filter(_HOST.fullmatch, words))
@@ -117,7 +119,7 @@ def _unlabelled(words: list[str]) -> list[str | None]:
     """A word alone is a token. Among others, only one of AutoJs6's shape is, also when a line wrapped it."""
     if len(words) == 1:
         return [words[0]] if '"' not in words[0] else []
-    shaped = [word for word in (word.rstrip(".") for word in words) if _AUTOJS6_TOKEN.fullmatch(word)]
+    shaped = filter(_AUTOJS6_TOKEN.fullmatch, words)
     wrapped = "".join(words)
     return [*shaped] or ([wrapped] if len(words) <= 3 and _AUTOJS6_TOKEN.fullmatch(wrapped) else [])
 

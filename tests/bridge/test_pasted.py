@@ -45,6 +45,13 @@ SHAPES = [
     (f"{TOKEN[:30]}\n{TOKEN[30:]}", Pasted(token=TOKEN)),
     (f"Here it is {TOKEN}. Sent from my phone", Pasted(token=TOKEN)),
     (f"访问令牌：{TOKEN}", Pasted(token=TOKEN)),
+    *(
+        (f"{label}{TOKEN}{stop}", Pasted(token=TOKEN))
+        for label in ("", "Bearer ", "令牌：")
+        for stop in ".。"
+    ),
+    *((text, Pasted(URL)) for text in (f"地址是 {URL}。", "192.168.1.23:9637.", f"[{URL}]({URL})")),
+    ("Bearer ends.with.a.stop.", Pasted(token="ends.with.a.stop.")),
     ("c2hvcnQ+/w==", Pasted(token="c2hvcnQ+/w==")),
     (json.dumps({"inputs": [PROMPT], "servers": entry("${input:autojs6-token}")}, indent=4), Pasted(URL)),
     (f'[mcp_servers.autojs6]\nurl = "{URL}"\nbearer_token_env_var = "AUTOJS6_MCP_TOKEN"', Pasted(URL)),
