@@ -122,7 +122,7 @@ class Lookout:
             self._on_change()
 
     async def _track_devices(self, pace: Pace) -> None:
-        adb = usb.RunningAdb()
+        adb = Adb(starts_server=False)
         followers: dict[Device, asyncio.Task[None]] = {}
 
         def keep(devices: list[Device]) -> None:

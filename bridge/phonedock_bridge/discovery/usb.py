@@ -17,13 +17,6 @@ PLUGIN = "io.github.supermonster003.autojs6.plugin.mcp.server"
 _OTHER_PORTS = (8080, 8081)  # where ServerKit and the other Android servers usually are
 
 
-class RunningAdb(Adb):
-    """Never starts adb's server, which may spring a firewall prompt here and a USB prompt on the phone."""
-
-    async def _start_server(self) -> None:
-        pass
-
-
 async def examine(adb: Adb, device: Device) -> list[Sighting]:
     """Each server on the device, or else one sighting whose advice says what is missing."""
     serial, name = device.serial, plain_name(device.model) or "Android"

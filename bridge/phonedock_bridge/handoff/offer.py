@@ -16,7 +16,7 @@ from phonedock_bridge.api.intents import Handoff
 from phonedock_bridge.api.views import HandoffView
 from phonedock_bridge.discovery.interfaces import is_private, own_interfaces, source_towards
 from phonedock_bridge.discovery.sighting import Lead, sight
-from phonedock_bridge.handoff.cable import Cable
+from phonedock_bridge.handoff import cable
 from phonedock_bridge.handoff.inbox import Delivery, Inbox
 from phonedock_bridge.handoff.listener import Request, listening
 from phonedock_bridge.handoff.page import Page
@@ -44,7 +44,7 @@ async def hand_off(hub: Hub, intent: Handoff) -> AsyncGenerator[HandoffView, Non
             raise _no_network() from None
         offer.show(link=f"http://{offer.host}:{port}{offer.path}")
         if intent.serial and not hub.is_demo:
-            await stack.enter_async_context(Cable().showing(intent.serial, port, offer.view.link))
+            await stack.enter_async_context(cable.showing(intent.serial, port, offer.view.link))
         while offer.view.stage != "expired" and offer.seconds_left > 0:
             if offer.changed.is_set():
                 offer.changed.clear()

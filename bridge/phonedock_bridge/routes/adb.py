@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import NamedTuple
 
 from phonedock_bridge import programs
@@ -49,8 +49,10 @@ class _Refused(Exception):
 
 
 class Adb:
-    def __init__(self, program: str | None = None) -> None:
+    def __init__(self, program: str | None = None, *, starts_server: bool = True) -> None:
+        """Starting adb's server may spring a firewall prompt here, and a USB prompt on the phone."""
         self._program = program
+        self._starts_server = starts_server
         self._starting = Shared(Tasks(), self._start_server)
 
     async def devices(self) -> list[Device]:
@@ -70,6 +72,13 @@ class Adb:
                 while len(output) < _MOST_SHELL_BYTES and (chunk := await reader.read(_MOST_SHELL_BYTES)):
                     output += chunk
         return output.decode(errors="replace")
+
+    async def reverse(self, serial: str, request: str) -> bool:
+        """Whether the phone agrees to open or close a port of its own that leads here."""
+        with suppress(Unsent):
+            async with self._service(f"host:transport:{serial}", f"reverse:{request}") as (reader, _):
+                return await asyncio.wait_for(reader.readexactly(4), dial.CONNECT_SECONDS) == b"OKAY"
+        return False
 
     async def ready_device(self, serial: str | None) -> str:
         """The serial of that device, or of the only one, if it can be used now."""
@@ -117,6 +126,8 @@ class Adb:
         try:
             reader, writer = await _connect()
         except ConnectionRefusedError:
+            if not self._starts_server:
+                raise
             await self._starting.result()
             reader, writer = await _connect()
         try:
@@ -137,11 +148,12 @@ class Adb:
                 "Install Android's platform tools, or connect the phone over Wi-Fi.",
                 code="no_adb",
             )
-        starter = programs.start_quietly([program, "start-server"])
-        async with asyncio.timeout(_START_SECONDS):
-            while starter.poll() is None:  # noqa: ASYNC110 (a detached process has nothing to await)
-                await asyncio.sleep(0.02)
-        await self._await_first_device()
+        with _explained():
+            starter = programs.start_quietly([program, "start-server"])
+            async with asyncio.timeout(_START_SECONDS):
+                while starter.poll() is None:  # noqa: ASYNC110 (a detached process has nothing to await)
+                    await asyncio.sleep(0.02)
+            await self._await_first_device()
 
     async def _await_first_device(self) -> None:
         """A new server takes a moment to greet the phones that are plugged in."""
