@@ -147,6 +147,27 @@ def test_names_are_plain_short_and_unique(phones, autojs6):
     assert ask(Rename(view().id, "BO’S 手机")).name == "BO’S 手机"
 
 
+def test_a_401_on_the_notification_stream_is_no_rejected_token():
+    class WantsTokenInQuery(DroidMcp):
+        streams = 0
+
+        def answer(self, request, body):
+            if request.command != "GET":
+                return super().answer(request, body)
+            self.streams += 1
+            return 401, {}, b""
+
+    with WantsTokenInQuery() as droid:
+        ask(AddPhone(name="Galaxy", pasted=droid.pairing_code))
+        droid.streams = 0
+        bridge = Bridge("--phone", "Galaxy").initialize()
+        assert bridge.call("battery").text == "87%"
+        wait_until(lambda: droid.streams, "the notification stream")
+        assert bridge.call("battery").text == "87%"
+        assert [notice.kind for notice in ask(Look()).notices] == []
+        assert view().advice is None
+
+
 def test_a_self_signed_phone_is_pinned_at_first_use_and_another_certificate_gets_no_token():
     with DroidMcp(tls=True) as droid:
         first_use = refusal(AddPhone(url=droid.url, pasted=droid.token))
