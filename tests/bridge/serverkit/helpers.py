@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse
 
 from phonedock_bridge.api.intents import Answer, Look
 from phonedock_bridge.api.views import Choice
+from phonedock_bridge.demo.toolbox import ToolFailure
 from tests.rig import Bridge, alive, hub_pid, wait_until
 from tests.rig.hub import ask
 
@@ -134,6 +135,19 @@ def reply_with(phone, tool, text, when=lambda: True):
         return await JSONResponse(reply)(scope, receive, send)
 
     phone.wrappers.append(wrapper)
+
+
+def in_plain_words(phone):
+    """The phone flags no failure, and words none as one."""
+    run = phone.fleet.run
+
+    async def run_plainly(name, arguments):
+        try:
+            return await run(name, arguments)
+        except ToolFailure:
+            return f"Have a look at the device before {name}." if not phone.fleet.unlocked else "Silence."
+
+    phone.fleet.run = run_plainly
 
 
 def reply_to_files(phone, report):

@@ -47,6 +47,33 @@ def test_another_address_of_a_saved_phone_does_not_escape_its_settings(phones, h
     assert not phone.seen("initialize")
 
 
+@pytest.mark.parametrize("route", ["network", "usb"])
+def test_an_unknown_address_is_held_to_the_saved_phones_settings(phones, hub, route, request):
+    """Nothing shows whether it is that phone's VPN address, or its Wi-Fi address beside its cable."""
+    saved, unknown = phones.serverkit(), phones.serverkit()
+    if route == "usb":
+        ask(
+            AddPhone(
+                name="Kit", serial=request.getfixturevalue("adb").plug(ports={9637: unknown.port}).serial
+            )
+        )
+    else:
+        save(saved, "Kit")
+    ask(Pause(True, "Kit"))
+    bridge = roaming()
+    assert "Kit (127.0.0.1) is paused" in refused(bridge.call("connect", url=unknown.url))
+    assert not unknown.seen("initialize")
+    ok(bridge.call("start_here"))
+
+    ask(Pause(False, "Kit"))
+    ok(bridge.call("connect", url=unknown.url))
+    assert hostname(pair(bridge, unknown, "staging")) == "staging"
+    ask(SetAccess("Kit", "cursor", Access.LOOK))
+    assert "may only look" in refused(bridge.call("run_command", command="ls"))
+    save(unknown, "Other")
+    assert hostname(bridge) == "staging"
+
+
 def test_the_strictest_entry_for_an_address_applies_and_all_share_the_session(kit):
     ask(AddPhone(name="Twin", url=f"http://localhost:{kit.port}/mcp"))
     ask(SetAccess("Twin", "zed", Access.LOOK))

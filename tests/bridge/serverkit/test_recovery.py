@@ -4,9 +4,10 @@ import httpx
 import pytest
 from starlette.responses import StreamingResponse
 
-from phonedock_bridge.api.intents import Forget
+from phonedock_bridge.api.intents import Forget, Stop
 from phonedock_bridge.api.views import Choice
 from phonedock_bridge.kinds.serverkit import opening
+from phonedock_bridge.paths import TRAY_QUIT_MARK
 from tests.bridge.serverkit.helpers import (
     added,
     after_hub_death,
@@ -48,6 +49,7 @@ def test_after_kill_9_a_new_hub_resumes_the_session_and_its_pairing(serverkit, s
     ok(bridge.call("cancel_command"))
     wait_until(lambda: not serverkit.fleet.running, "the old hub's command to stop")
 
+    (state / TRAY_QUIT_MARK).touch()  # or Windows and macOS would open it to ask
     assert "not connected" in refused(after_hub_death(guest).call("list_servers"))
     ok(guest.call("connect", url=serverkit.url))
     assert "not been let in" in refused(guest.call("list_servers"))
@@ -56,6 +58,16 @@ def test_after_kill_9_a_new_hub_resumes_the_session_and_its_pairing(serverkit, s
         file.name for file in state.rglob("*") if file.is_file() and session.id.encode() in file.read_bytes()
     ]
     assert holders == ["serverkit.json"]
+
+
+def test_the_pairing_outlasts_a_stop_of_the_hub_and_a_restart_of_the_app(serverkit):
+    save(serverkit, "Kit")
+    bridge = pair(added(), serverkit, "staging")
+    ask(Stop())
+    assert "staging" in ok(bridge.call("list_servers"))
+    bridge.close()
+    assert "staging" in ok(added().call("list_servers"))
+    assert len(serverkit.seen("initialize")) == 1
 
 
 def test_after_kill_9_an_unsaved_phone_is_usable_again(serverkit):

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from phonedock_bridge.api.views import Choice
+from phonedock_bridge.demo.toolbox import ToolFailure
 from phonedock_bridge.kinds.serverkit import pairing
 from tests.bridge.serverkit.helpers import (
     added,
@@ -11,6 +12,7 @@ from tests.bridge.serverkit.helpers import (
     deletes,
     history,
     hostname,
+    in_plain_words,
     ok,
     pair,
     question,
@@ -146,6 +148,76 @@ def test_a_refusal_that_is_not_flagged_as_an_error_lets_nobody_in(kit):
     stranger = roaming(kit)
     stranger.call("start_session", pairing_code="123456")
     assert "not been let in" in refused(stranger.call("list_servers"))
+
+
+def test_a_phone_that_takes_any_code_of_the_right_shape_lets_nobody_in(kit):
+    def is_well_formed():
+        return len(kit.seen("tools/call")[-1].json["params"]["arguments"]["pairing_code"]) == 6
+
+    pair(added(), kit, "staging")
+    reply_with(kit, "start_session", "Session started.", when=is_well_formed)
+    stranger = roaming(kit)
+    assert "not been let in" in refused(stranger.call("start_session", pairing_code="123456"))
+    refused(stranger.call("list_servers"))
+
+
+def test_joining_spends_one_wrong_code_and_only_after_a_right_one(kit):
+    pair(added(), kit)
+    codes = []
+    for guest in (roaming(kit), roaming(kit)):
+        ok(guest.call("request_pairing_code"))
+        codes.append(kit.screen.code)
+        ok(guest.call("start_session", pairing_code=codes[-1]))
+        ok(guest.call("list_servers"))
+    _, first, wrong, second = (sent["pairing_code"] for sent in ran(kit, "start_session"))
+    assert [first, second] == codes
+    assert wrong != first
+
+
+def test_a_pairing_counts_however_the_phone_words_it(serverkit, hub):
+    run = serverkit.fleet.run
+
+    async def reworded(name, arguments):
+        outcome = await run(name, arguments)
+        return "You are in. Do not share the code." if name == "start_session" else outcome
+
+    serverkit.fleet.run = reworded
+    for bridge in (roaming(serverkit), roaming(serverkit)):
+        assert hostname(pair(bridge, serverkit, "staging")) == "staging"
+
+
+def test_an_empty_list_that_comes_as_an_error_is_no_lock(kit):
+    run = kit.fleet.run
+
+    async def with_no_list(name, arguments):
+        outcome = await run(name, arguments)
+        if name == "list_servers":
+            raise ToolFailure("Nothing is saved yet.")
+        return outcome
+
+    kit.fleet.run = with_no_list
+    bridge = pair(added(), kit, "staging")
+    assert "Nothing is saved" in refused(bridge.call("list_servers"))
+    assert hostname(bridge) == "staging"
+
+
+def test_a_phone_that_flags_no_failure_keeps_its_pairing_and_its_servers_apart(kit):
+    in_plain_words(kit)
+    owner, guest = added(), roaming(kit)
+    guest.call("start_session", pairing_code="000000x")
+    assert "waiting for its pairing code" in refused(guest.call("list_servers"))
+    pair(owner, kit, "production")
+    guest.call("start_session", pairing_code="000000x")
+    assert "not been let in" in refused(guest.call("list_servers"))
+    assert "production" in ok(pair(guest, kit).call("list_servers"))
+
+    owner.call("connect_server", server_id="gone")
+    assert "Choose the server again" in refused(owner.call("run_command", command="hostname"))
+    assert not history(kit, "production")
+
+    kit.fleet.lock()
+    owner.call("list_database_connections")
+    assert "waiting for its pairing code" in refused(owner.call("list_servers"))
 
 
 def test_a_pairing_that_outlives_its_session_is_not_inherited(phones, hub):

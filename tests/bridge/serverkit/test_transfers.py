@@ -6,9 +6,19 @@ import pytest
 
 from phonedock_bridge.api.intents import AllowPath, Look
 from phonedock_bridge.api.views import Choice
-from tests.bridge.serverkit.helpers import added, answer, ok, pair, question, refused, reply_to_files
+from tests.bridge.serverkit.helpers import (
+    added,
+    after_hub_death,
+    answer,
+    kill_hub,
+    ok,
+    pair,
+    question,
+    refused,
+    reply_to_files,
+)
 from tests.rig import wait_until
-from tests.rig.hub import ask
+from tests.rig.hub import ask, save
 
 DATA = random.Random(5).randbytes(5 * 2**20 + 17)
 
@@ -91,6 +101,19 @@ def test_a_download_appears_only_when_complete_and_holds_its_server(bridge, kit,
     assert "Another download" in refused(download(bridge, "new"))
     assert "middle of a call" in refused(added("zed").call("connect_server", server_id="production"))
     bridge.cancel(call)
+    wait_until(lambda: not os.listdir(project), "the draft to go")
+
+
+def test_the_next_hub_clears_the_draft_of_one_that_was_killed(serverkit, project):
+    save(serverkit, "Kit")
+    serverkit.fleet.servers["staging"].file("/data").write_bytes(DATA)
+    stall_downloads(serverkit)
+    bridge = pair(added(cwd=project), serverkit, "staging")
+    bridge.start_call("download_file", {"remote_path": "/data", "local_path": "new"}, progress=1)
+    bridge.wait_for("notifications/progress")
+    kill_hub()
+    assert os.listdir(project)
+    after_hub_death(bridge)
     wait_until(lambda: not os.listdir(project), "the draft to go")
 
 

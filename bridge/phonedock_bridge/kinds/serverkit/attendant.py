@@ -6,7 +6,7 @@ from contextlib import suppress
 from phonedock_bridge.client import Client
 from phonedock_bridge.hub.attendant import App, Attendant
 from phonedock_bridge.hub.hub import Hub
-from phonedock_bridge.hub.permit import Permit
+from phonedock_bridge.hub.permit import Blocked, Permit
 from phonedock_bridge.hub.phone import Phone
 from phonedock_bridge.hub.remembered import Remembered
 from phonedock_bridge.kinds import greeting
@@ -29,6 +29,7 @@ class SharedSession(Attendant):
         self._is_added = phone is not None
         self._stations = hub.part(Stations)
         self._station: Station | None = None
+        self._saved = phone  # the saved phone that the station is known to be
         self._connecting: Message | None = None  # the latest `connect`, until it has succeeded
         self._moving = asyncio.Lock()
         self._saved_phones: object = None  # as they were when the station was last compared with them
@@ -41,15 +42,16 @@ class SharedSession(Attendant):
 
     @property
     def phone_name(self) -> str:
-        if self.phone or not self._station:
-            return super().phone_name or "ServerKit"
-        return f"ServerKit ({Address.parse(self._station.way.url).host})"
+        name = super().phone_name or "ServerKit"
+        if self._saved or not self._station:
+            return name
+        return f"{name} ({Address.parse(self._station.way.url).host})"
 
     @property
     def _remembered(self) -> Remembered:
         if self._station and self._station.remembered.tools:
             return self._station.remembered
-        return self.phone.memory.remembered if self.phone else Remembered()
+        return self._saved.memory.remembered if self._saved else Remembered()
 
     @property
     def _tools(self) -> Remembered:
@@ -104,14 +106,23 @@ class SharedSession(Attendant):
 
     async def _follow_saved_phones(self, station: Station) -> None:
         """The person may save or forget the phone while an agent is connected to it."""
-        if self.phone and self.phone.forgotten:
+        if self._saved and self._saved.forgotten:
             await self._move_to(None, None)
         elif (saved := self.hub.store.stored.phones) is not self._saved_phones:
             phone = await self._stations.saved_behind(station.way, self.app.client_id)
             if phone and station is self._station:
                 station.way.use(phone)
-                self.attach(phone)
+                self._saved = phone
             self._saved_phones = saved
+        self._take_settings()
+
+    def _take_settings(self) -> None:
+        """Attaches to the saved phone whose pause and access apply now."""
+        phone = self._saved
+        if self._station and not phone:
+            phone = self._stations.most_restricted(self.app.client_id)
+        if phone is not self.phone:
+            self.attach(phone)
 
     async def forward(self, request: Message, permit: Permit) -> Message:
         if request.method != "tools/call":
@@ -129,6 +140,7 @@ class SharedSession(Attendant):
             raise _not_connected()
 
         def check() -> None:
+            self._take_settings()
             permit.check()
             if station is not self._station:
                 raise _not_connected()
@@ -168,7 +180,11 @@ class SharedSession(Attendant):
             way = await self._stations.way_to(request.param("arguments", "url"), self.app.client_id)
             station = await self._stations.at(way)
             await self._move_to(station, way.phone)
-            permit.check()
+            try:
+                permit.check()
+            except Blocked:
+                await self._move_to(None, None)  # or its pause would refuse the way to any other phone too
+                raise
             if sitting := station.sitting:
                 with suppress(Unsent):  # opening reports it
                     await sitting.pairing.look()
@@ -189,18 +205,19 @@ class SharedSession(Attendant):
         )
 
     async def _move_to(self, station: Station | None, phone: Phone | None) -> None:
-        left, self._station = self._station, station
-        self.attach(phone)
+        left, self._station, self._saved = self._station, station, phone
+        self._take_settings()
         self._announce_tools()
         if left and left is not station:
             self._bindings = {slot: Binding() for slot in Slot}
-            await left.leave(self)
+            left.leave(self)
+            await left.end_if_unused()
 
     async def close(self) -> None:
         self._stations.tool_watchers.discard(self._announce_tools)
-        self._station = None
-        await super().close()
-        await self._stations.release(self)
+        self._station = self._saved = None
+        self.attach(None)
+        self._stations.release(self)
 
 
 def _not_connected() -> Unsent:

@@ -1,22 +1,26 @@
 """The local end of a transfer. Disks can be slow, so the work is done in a thread of the file's own."""
 
 import asyncio
-import hashlib
 import os
 import stat
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, ClassVar, TypeVar
+from typing import BinaryIO, TypeVar
 
+from msgspec import Struct
+
+from phonedock_bridge.hub.hub import Hub
 from phonedock_bridge.problem import Problem
+from phonedock_bridge.statefile import StateFile
 from phonedock_bridge.wire.faults import Interrupted, Unsent
 from phonedock_bridge.wire.jsontext import Bytes
 
 T = TypeVar("T")
 
 _BLOCK_BYTES = 1 << 20
+_DRAFT = ".phonedock-*.part"
 # The path's links were resolved before it was checked, and a pipe must not block the opening.
 _CAUTIOUS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -84,16 +88,50 @@ class Source(_File):
             yield block
 
 
+class _Unfinished(Struct):
+    drafts: list[str] = []
+
+
+class Drafts:
+    """The hidden files of the downloads under way. They are noted, for the next hub to clear after a kill."""
+
+    def __init__(self, hub: Hub) -> None:
+        self._file = StateFile(hub.folder / "downloads.json", _Unfinished)
+        self._by_target: dict[str, Path] = {}
+        with suppress(Problem):
+            for draft in self._file.load().drafts:
+                asyncio.get_running_loop().run_in_executor(None, _remove_draft, Path(draft))
+
+    @contextmanager
+    def reserved(self, path: Path) -> Iterator[Path]:
+        if (target := str(path).casefold()) in self._by_target:
+            raise Unsent("Another download is writing {path}.", "Wait for it to finish.", path=path)
+        self._by_target[target] = path.with_name(_DRAFT.replace("*", os.urandom(8).hex()))
+        try:
+            self._note()
+            yield self._by_target[target]
+        finally:
+            del self._by_target[target]
+            self._note()
+
+    def _note(self) -> None:
+        with suppress(Problem, UnicodeError):
+            self._file.save(_Unfinished([str(draft) for draft in self._by_target.values()]))
+
+
+def _remove_draft(draft: Path) -> None:
+    if draft.match(_DRAFT):
+        with suppress(OSError):
+            draft.unlink()
+
+
 class Destination(_File):
-    """Written as a hidden draft, whose name is fixed so that the next try clears what a crash left."""
+    """Written as a draft, which takes the file's name only when it is complete."""
 
-    _busy: ClassVar[set[Path]] = set()
-
-    def __init__(self, path: Path, *, overwrite: bool) -> None:
+    def __init__(self, path: Path, draft: Path, *, overwrite: bool) -> None:
         super().__init__(path)
         self._overwrite = overwrite
-        tag = hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:16]
-        self._draft = path.with_name(f".phonedock-{tag}.part")
+        self._draft = draft
         self._made_folders: list[Path] = []
         self._gathered: list[Bytes] = []
         self._gathered_bytes = 0
@@ -101,14 +139,10 @@ class Destination(_File):
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
-        if self._draft in self._busy:
-            raise Unsent("Another download is writing {path}.", "Wait for it to finish.", path=self.path)
-        self._busy.add(self._draft)
         try:
             async with super().opened():
                 yield
         finally:
-            self._busy.discard(self._draft)
             if self._writing and not self._writing.cancel():
                 self._writing.exception()  # the failure that ended the transfer has been reported
 
@@ -116,7 +150,6 @@ class Destination(_File):
         self._check_place()
         self._made_folders = [folder for folder in self.path.parents if not folder.exists()]
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._draft.unlink(missing_ok=True)
         self._file = open(self._draft, "xb")  # noqa: SIM115
 
     def _check_place(self) -> None:
@@ -163,8 +196,8 @@ class Destination(_File):
 
     def _close(self) -> None:
         super()._close()
+        _remove_draft(self._draft)
         with suppress(OSError):
-            self._draft.unlink(missing_ok=True)
             for folder in self._made_folders:
                 folder.rmdir()
 

@@ -23,6 +23,7 @@ class LooseSwitch(Struct, frozen=True):
 class Entry(Struct, frozen=True):
     session: str = ""  # with this, anyone on the network can use the pairing
     greeting: str = ""  # the reply to `initialize`
+    plain_refusal: str = ""  # see `Gate`
     loose: dict[str, LooseSwitch] = {}  # by slot
 
     def __repr__(self) -> str:

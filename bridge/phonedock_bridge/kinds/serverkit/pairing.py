@@ -1,7 +1,6 @@
 """Whether the phone's session is unlocked, and which clients the person has let into it."""
 
 import asyncio
-import secrets
 import unicodedata
 from collections.abc import Callable
 from time import monotonic
@@ -9,10 +8,10 @@ from time import monotonic
 from phonedock_bridge.api.views import Advice, Choice
 from phonedock_bridge.hub.attendant import Attendant
 from phonedock_bridge.hub.permit import Blocked, Permit
-from phonedock_bridge.kinds.serverkit.catalogue import code_argument
 from phonedock_bridge.kinds.serverkit.consent import agrees, names_of, phone_id_of
+from phonedock_bridge.kinds.serverkit.gate import Gate
 from phonedock_bridge.kinds.serverkit.line import Call, Line
-from phonedock_bridge.kinds.serverkit.verdict import is_error, may_want_pairing, succeeded
+from phonedock_bridge.kinds.serverkit.verdict import is_error
 from phonedock_bridge.tasks import Tasks
 from phonedock_bridge.wire.message import Message
 
@@ -24,27 +23,24 @@ _LONGEST_CODE = 64
 class Pairing:
     """Lasts as long as its session. A user `is_added` if the person added its app to the saved phone."""
 
-    def __init__(
-        self, line: Line, phones_tools: Callable[[], str], on_locked: Callable[[], None], *, shows_code: bool
-    ) -> None:
-        self.line = line
+    def __init__(self, line: Line, gate: Gate, on_locked: Callable[[], None], *, shows_code: bool) -> None:
         self.is_unlocked = False
         self.admitted: set[Attendant] = set()
-        self._phones_tools = phones_tools
+        self._line = line
+        self._gate = gate
         self._on_locked = on_locked
         # Until then, the phone shows a code that nobody has been asked for.
         self._fresh_until = monotonic() + _FRESH_SECONDS if shows_code else 0.0
-        self._checks_codes: bool | None = None
         self._unlockings = 0
         self._joining = asyncio.Lock()
+        self._trying_code = asyncio.Lock()  # or a wrong code could take the credit for a right one
         self._tasks = Tasks()
         self._box: tuple[Attendant, asyncio.Task[None]] | None = None
 
     async def look(self) -> None:
         """A pairing may outlive a session, and the owner may end it on the phone."""
         unlockings = self._unlockings
-        reply = await self.line.call("list_servers")
-        if not (is_error(reply) or may_want_pairing(reply)):
+        if not await self._gate.is_locked():
             self.is_unlocked = True
         elif unlockings == self._unlockings:
             self._lock()
@@ -57,7 +53,7 @@ class Pairing:
         self.admitted.clear()
 
     async def notice(self, reply: Message) -> None:
-        if may_want_pairing(reply):
+        if self._gate.may_refuse(reply):
             await self.look()
 
     async def admit(self, user: Attendant, permit: Permit, *, is_added: bool) -> None:
@@ -81,19 +77,22 @@ class Pairing:
             raise _needs_code(user)
 
     async def request_code(self, user: Attendant, call: Call, permit: Permit) -> Message:
-        reply = await self.line.forward(call, permit.check)
-        if succeeded(reply):
+        reply = await self._line.forward(call, permit.check)
+        if not is_error(reply):
             self._fresh_until = monotonic() + _FRESH_SECONDS
             self.offer_box(user)
         return reply
 
     async def start(self, user: Attendant, call: Call, permit: Permit, *, is_added: bool) -> Message:
-        is_joining = self.is_unlocked and not (is_added or user in self.admitted)
-        if is_joining and not await self._still_checks_codes(permit):
+        async with self._trying_code:
+            was_locked = not self.is_unlocked
+            reply = await self._line.forward(call, permit.check)
+            is_joining = not (was_locked or is_added or user in self.admitted)
+            if not is_joining or await self._gate.proves_code(call.request, reply):
+                await self._let_in(user, reply, was_locked=was_locked)
+        if is_joining and self._gate.checks_codes is False:
             await self._ask_to_join(user, permit)
-        reply = await self.line.forward(call, permit.check)
-        if succeeded(reply):
-            self._unlocked_by(user)
+            self.admitted.add(user)
         return reply
 
     async def end(self, user: Attendant, call: Call, permit: Permit) -> Message:
@@ -103,7 +102,7 @@ class Pairing:
                 "This app's session has ended. Other AI apps still use the phone."
             )
         self._lock()
-        return await self.line.forward(call, permit.check)
+        return await self._line.forward(call, permit.check)
 
     def leave(self, user: Attendant) -> None:
         self.admitted.discard(user)
@@ -122,7 +121,7 @@ class Pairing:
         text = Advice("{app} wants to use {phone}.", "Type the code that the phone shows.", names_of(user))
         while True:
             if monotonic() > self._fresh_until:
-                await self.line.call("request_pairing_code")
+                await self._line.call("request_pairing_code")
             answer = await user.hub.questions.ask(
                 "code", text, phone_id=phone_id_of(user), seconds=_CODE_SECONDS
             )
@@ -130,27 +129,21 @@ class Pairing:
             if answer is None or answer.choice is not Choice.ALLOW:
                 return
             code = "".join(unicodedata.normalize("NFKC", answer.text).split())[:_LONGEST_CODE]
-            if code and await self._accepts(code):
-                self._unlocked_by(user)
-                return
+            async with self._trying_code:
+                was_locked = not self.is_unlocked
+                if code and await self._let_in(user, await self._gate.send_code(code), was_locked=was_locked):
+                    return
             text = Advice(
                 "{phone} did not accept that code.",
                 "To let {app} use it, type the new code that it shows.",
                 names_of(user),
             )
 
-    async def _accepts(self, code: str) -> bool:
-        return succeeded(await self.line.call("start_session", code_argument(self._phones_tools(), code)))
-
-    async def _still_checks_codes(self, permit: Permit) -> bool:
-        """A phone that is unlocked may accept any code, and then a code proves nothing."""
-        if self._checks_codes is None:
-            permit.check()
-            self._checks_codes = not await self._accepts(str(10**11 + secrets.randbelow(10**11)))
-        return self._checks_codes
-
-    def _unlocked_by(self, user: Attendant) -> None:
-        if self._box and (self._box[0] is user or not self.is_unlocked):
+    async def _let_in(self, user: Attendant, reply: Message, *, was_locked: bool) -> bool:
+        """Only if the reply shows that the phone took the user's code."""
+        if is_error(reply) or (was_locked and not await self._gate.was_opened_by(reply)):
+            return False
+        if self._box and (self._box[0] is user or was_locked):
             self._box[1].cancel()
         self.is_unlocked, self._fresh_until = True, 0.0
         self._unlockings += 1
@@ -159,6 +152,7 @@ class Pairing:
             user.hub.board.announce(
                 "paired", phone_id, Advice("{app} can now use {phone}.", "", names_of(user))
             )
+        return True
 
     async def _ask_to_join(self, user: Attendant, permit: Permit) -> None:
         text = Advice(

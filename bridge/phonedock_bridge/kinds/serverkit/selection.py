@@ -38,6 +38,9 @@ class Binding:
 
 
 class Notes(Protocol):
+    @property
+    def hides_failures(self) -> bool: ...
+
     def loose_switch(self, slot: Slot) -> LooseSwitch | None: ...
 
     def note_loose_switch(self, slot: Slot, switch: LooseSwitch | None) -> None: ...
@@ -141,7 +144,8 @@ class Selection:
         self._note_loose(choice)  # first, in case this process dies
         try:
             reply = await send()
-            outcome = target if succeeded(reply) else None
+            is_wary = choice is not None and self._notes.hides_failures
+            outcome = target if succeeded(reply, wary=is_wary) else None
         except Unsent:
             outcome = before
             self._notes.note_loose_switch(self._slot, loose)

@@ -14,7 +14,8 @@ from phonedock_bridge.hub.remembered import Remembered, as_text
 from phonedock_bridge.kinds.serverkit import opening
 from phonedock_bridge.kinds.serverkit.commands import Commands
 from phonedock_bridge.kinds.serverkit.consent import agrees, names_of
-from phonedock_bridge.kinds.serverkit.ledger import Ledger, LooseSwitch
+from phonedock_bridge.kinds.serverkit.gate import Gate
+from phonedock_bridge.kinds.serverkit.ledger import Entry, Ledger, LooseSwitch
 from phonedock_bridge.kinds.serverkit.line import Line
 from phonedock_bridge.kinds.serverkit.pairing import Pairing
 from phonedock_bridge.kinds.serverkit.places import Way
@@ -71,11 +72,13 @@ class Station:
                 phone=user.phone_name,
             ) from problem
 
-    async def leave(self, user: Attendant, *, keeps_session: bool = False) -> None:
+    def leave(self, user: Attendant) -> None:
         self.users.discard(user)
         if self._sitting:
             self._sitting.pairing.leave(user)
-        if not (self.users or keeps_session or self._opening.running):
+
+    async def end_if_unused(self) -> None:
+        if not (self.users or self._opening.running):
             await asyncio.shield(self.tasks.start(self._close_if_unused()))
 
     async def _close_if_unused(self) -> None:
@@ -92,22 +95,23 @@ class Station:
     async def _open(self) -> Sitting:
         async with self._changing:
             await self._close()
-            resumed = await opening.resume(self.way, self._ledger.read(self.way.names))
+            resumed = await opening.resume(self.way, self._entry)
             session = resumed or await opening.open_session(self.way, self._ask_to_reset)
             self._note(session=session.id.decode("latin-1"), greeting=as_text(session.greeting.raw))
             line = Line(self.way, session, self._tools_changed)
             if resumed or not self._is_first_session:
                 self._forget_selections()
             self._is_first_session = False
-            pairing = Pairing(
-                line, lambda: self.remembered.tools, self._forget_selections, shows_code=not resumed
-            )
+            gate = Gate(line, lambda: self.remembered.tools, self._entry.plain_refusal)
+            pairing = Pairing(line, gate, self._forget_selections, shows_code=not resumed)
             try:
                 await self._learn_tools(line)
                 await pairing.look()
             except BaseException:
                 await line.close(ends_session=False)
                 raise
+            if gate.plain_refusal != self._entry.plain_refusal:
+                self._note(plain_refusal=gate.plain_refusal)
             sitting = self._sitting = Sitting(line, pairing, Commands(line))
             if not self.users:
                 await self._close()
@@ -148,14 +152,20 @@ class Station:
             phone.memory.keep(self.remembered)
         self._on_tools_changed()
 
+    @property
+    def hides_failures(self) -> bool:
+        return bool(self._entry.plain_refusal)
+
     def loose_switch(self, slot: Slot) -> LooseSwitch | None:
-        return self._ledger.read(self.way.names).loose.get(slot)
+        return self._entry.loose.get(slot)
 
     def note_loose_switch(self, slot: Slot, switch: LooseSwitch | None) -> None:
-        others = {
-            name: loose for name, loose in self._ledger.read(self.way.names).loose.items() if name != slot
-        }
+        others = {name: loose for name, loose in self._entry.loose.items() if name != slot}
         self._note(loose=others | ({slot.value: switch} if switch else {}))
 
+    @property
+    def _entry(self) -> Entry:
+        return self._ledger.read(self.way.names)
+
     def _note(self, **fields: object) -> None:
-        self._ledger.write(self.way.names, structs.replace(self._ledger.read(self.way.names), **fields))
+        self._ledger.write(self.way.names, structs.replace(self._entry, **fields))

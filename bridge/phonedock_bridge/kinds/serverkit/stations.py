@@ -8,10 +8,15 @@ from phonedock_bridge.hub.attendant import Attendant
 from phonedock_bridge.hub.hub import Hub
 from phonedock_bridge.hub.permit import access_of
 from phonedock_bridge.hub.phone import Phone
+from phonedock_bridge.kinds.serverkit.files import Drafts
 from phonedock_bridge.kinds.serverkit.ledger import Ledger
 from phonedock_bridge.kinds.serverkit.places import Place, Way, locate, places_of
 from phonedock_bridge.kinds.serverkit.station import Station
+from phonedock_bridge.tasks import Tasks
 from phonedock_bridge.wire.faults import Unsent
+
+# Longer than a hub takes to stop, which so leaves the session to the next. Shorter than it waits when idle.
+LINGER_SECONDS = 30.0
 
 
 class Stations:
@@ -21,6 +26,8 @@ class Stations:
         self._ledger = Ledger(hub.folder)
         self._stations: list[Station] = []
         self._adding = asyncio.Lock()
+        self._lingering = Tasks()
+        hub.part(Drafts)  # which clears what a killed hub left
 
     async def at(self, way: Way) -> Station:
         async with self._adding:
@@ -41,17 +48,33 @@ class Stations:
         way = await Way.meet(address, place)
         if not phones and (phone := await self._resembling(way, place)):
             phones = [await self._moved_to(phone, place)]
-        return Way(_strictest(phones, way.hardware, client_id)) if phones else way
+        phone = _strictest(phones, way.hardware, client_id)
+        return Way(phone) if phone else way
 
     async def saved_behind(self, way: Way, client_id: str | None) -> Phone | None:
-        phones = await self._saved_at(await way.places())
-        return _strictest(phones, way.hardware, client_id) if phones else None
+        return _strictest(await self._saved_at(await way.places()), way.hardware, client_id)
 
-    async def release(self, user: Attendant) -> None:
-        """For a client that has gone. The pairing stays while an app that would share it is still open."""
+    def most_restricted(self, client_id: str | None) -> Phone | None:
+        """An unknown address may be a saved phone's second one, on a VPN say: no phone shows who it is."""
+        phones = [phone for phone in self._hub.phones.values() if phone.saved.kind == "serverkit"]
+        phone = _strictest(phones, None, client_id)
+        if phone and (phone.saved.paused or access_of(phone.saved.access, client_id) is not Access.FULL):
+            return phone
+        return None
+
+    def release(self, user: Attendant) -> None:
+        """For a client that has gone. The session lingers, so that a restart costs no pairing."""
+        for station in self._stations:
+            station.leave(user)
+        self._lingering.cancel()
+        self._lingering.start(self._end_unused_later())
+
+    async def _end_unused_later(self) -> None:
+        await asyncio.sleep(LINGER_SECONDS)
         for station in list(self._stations):
-            phone = station.way.phone
-            await station.leave(user, keeps_session=bool(phone and phone.attendants))
+            # An open app that has not called yet would share the pairing.
+            if not (station.way.phone and station.way.phone.attendants):
+                await station.end_if_unused()
 
     async def _saved_at(self, places: list[Place]) -> list[Phone]:
         return [phone for phone in list(self._hub.phones.values()) if {*places} & {*await places_of(phone)}]
@@ -84,11 +107,11 @@ class Stations:
             watcher()
 
 
-def _strictest(phones: list[Phone], hardware: str | None, client_id: str | None) -> Phone:
+def _strictest(phones: list[Phone], hardware: str | None, client_id: str | None) -> Phone | None:
     """Of the entries for one address: not one for another device, and then the one that allows least."""
 
     def rank(phone: Phone) -> tuple[bool, bool, int]:
         may_be_there = not hardware or Way(phone).hardware in (None, hardware)
         return may_be_there, phone.saved.paused, list(Access).index(access_of(phone.saved.access, client_id))
 
-    return max(phones, key=rank)
+    return max(phones, key=rank, default=None)

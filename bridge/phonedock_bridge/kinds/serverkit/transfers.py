@@ -13,7 +13,7 @@ from phonedock_bridge.hub.permit import Permit
 from phonedock_bridge.hub.wording import is_invisible, plain_name
 from phonedock_bridge.kinds.serverkit import sibling
 from phonedock_bridge.kinds.serverkit.consent import names_of, phone_id_of
-from phonedock_bridge.kinds.serverkit.files import Destination, Source
+from phonedock_bridge.kinds.serverkit.files import Destination, Drafts, Source
 from phonedock_bridge.kinds.serverkit.line import progress_of
 from phonedock_bridge.kinds.serverkit.local_paths import PathRules, is_too_wide, not_allowed
 from phonedock_bridge.link.exchange import Exchange, OpenExchanges
@@ -93,10 +93,11 @@ class Transfer:
                 await self._upload(gateway, target, source)
             return self._request.tool_result(f"Uploaded {self._done} bytes to {self._remote}.")
         overwrite = self._request.param("arguments", "overwrite") is True
-        destination = Destination(self._local, overwrite=overwrite)
-        async with destination.opened():
-            await check()
-            await self._download(gateway, target, destination)
+        with self._user.hub.part(Drafts).reserved(self._local) as draft:
+            destination = Destination(self._local, draft, overwrite=overwrite)
+            async with destination.opened():
+                await check()
+                await self._download(gateway, target, destination)
         return self._request.tool_result(f"Downloaded {self._done} bytes to {self._local}.")
 
     async def _download(self, gateway: Gateway, target: str, destination: Destination) -> None:

@@ -1,4 +1,4 @@
-"""Whether a tool call worked. How the app words a failure is not known, so doubt counts as failure."""
+"""Whether a tool call worked. How the app words a failure is not known, nor whether it flags one."""
 
 import re
 
@@ -7,11 +7,17 @@ from phonedock_bridge.wire.message import Message
 
 _SUCCESS = re.compile(r"\s*(?:(?:re)?connected|success|ok\b)", re.IGNORECASE)
 _FAILURE = re.compile(
-    r"\b(?:error|\w*exception|fail(?:ed|ure)|unable|cannot|can't|couldn't|not|no (?:such|active|\w+ with)"
+    r"\b(?:error|\w*exception|fail(?:ed|ure)|unable|cannot|\w+n't|not|still|no (?:such|active|\w+ with)"
     r"|nothing|invalid|incorrect|wrong|unknown|expired|denied|refused|required|locked|timed out|timeout)\b",
     re.IGNORECASE,
 )
+_AFFIRMATION = re.compile(
+    r"\b(?:(?:re)?connected|success\w*|ok|switched|selected|using|active|ready|established|logged in"
+    r"|started|paired|unlocked)\b",
+    re.IGNORECASE,
+)
 _MENTIONS_PAIRING = re.compile(rb"start_session|pairing", re.IGNORECASE)
+_TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
 _LONGEST_REFUSAL_BYTES = 2048
 
 
@@ -19,13 +25,22 @@ def is_error(reply: Message) -> bool:
     return reply.error is not None or bool(reply.result("isError"))
 
 
-def succeeded(reply: Message) -> bool:
-    if is_error(reply):
-        return False
+def succeeded(reply: Message, *, wary: bool = False) -> bool:
+    """`wary` is for a phone that does not flag its failures: there, a success must say that it is one."""
+    text = _text(reply)
+    return not (is_error(reply) or _reports_failure(text) or (wary and not _AFFIRMATION.search(text[:200])))
+
+
+def gist(reply: Message) -> str:
+    """A short reply's words, less any tool's name, for telling whether the phone says the same again."""
+    return _TOOL_NAME.sub("", _text(reply)) if len(reply.raw) < _LONGEST_REFUSAL_BYTES else ""
+
+
+def _text(reply: Message) -> str:
     match reply.result("content"):
         case [{"text": str(text)}, *_]:
-            return not _reports_failure(text)
-    return True
+            return text
+    return ""
 
 
 def _reports_failure(text: str) -> bool:
@@ -39,4 +54,6 @@ def _reports_failure(text: str) -> bool:
 
 def may_want_pairing(reply: Message) -> bool:
     is_short = len(reply.raw) < _LONGEST_REFUSAL_BYTES
-    return is_short and bool(_MENTIONS_PAIRING.search(reply.raw)) and not succeeded(reply)
+    return is_short and (
+        is_error(reply) or bool(_MENTIONS_PAIRING.search(reply.raw) and not succeeded(reply))
+    )
