@@ -5,6 +5,7 @@ This module imports little, so that the hub can start while the rest loads.
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -38,7 +39,7 @@ def _run(argv: Sequence[str], open_demo_window: Callable[..., int]) -> int:
     gc.set_threshold(100_000)  # the usual 700 doubles the time to parse a large config
     needs_hub = (argv[0] in _HUB_COMMANDS or _HUB_OPTIONS & {*argv}) and not {"-h", "--help"} & {*argv}
     try:
-        with _hub_starting() if needs_hub else nullcontext():
+        with _ending_at_once_on_ctrl_c(), _hub_starting() if needs_hub else nullcontext():
             from phonedock_bridge.cli import commands, terminal
 
             terminal.prepare()
@@ -49,6 +50,17 @@ def _run(argv: Sequence[str], open_demo_window: Callable[..., int]) -> int:
     except Problem as problem:
         terminal.complain(problem)
         return 2 if problem.code == "usage" else 1
+
+
+@contextmanager
+def _ending_at_once_on_ctrl_c() -> Iterator[None]:
+    """Inside an import, KeyboardInterrupt can be lost, become another error or leave msgspec half made."""
+    before = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, signal.SIG_DFL if callable(before) else before)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager

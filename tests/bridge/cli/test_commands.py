@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 
@@ -183,13 +184,15 @@ def test_a_move_is_confirmed(phonedock, lans, keyring, phones):
     assert "is now at http://10.77.0.77:9637/mcp" in out
 
 
+@pytest.mark.posix("needs signals")
 def test_ctrl_c_while_loading_is_quiet():
-    script = "import sys; from phonedock_bridge import cli\n"
+    script = "import signal, sys; from phonedock_bridge import cli\n"
+    script += "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
     script += "def interrupt(event, details):\n"
-    script += "    if event == 'import' and details[0] == 'msgspec': raise KeyboardInterrupt\n"
+    script += "    if event == 'import' and details[0] == 'msgspec': signal.raise_signal(signal.SIGINT)\n"
     script += "sys.addaudithook(interrupt); sys.exit(cli.main(['stop'], open_tray=0, open_demo_window=0))"
     ran = run(sys.executable, "-c", script)
-    assert (ran.returncode, ran.stderr) == (130, "")
+    assert (ran.returncode, ran.stderr) == (-signal.SIGINT, "")
 
 
 def test_uninstall_everything(phonedock, added, keyring):
