@@ -4,7 +4,7 @@ import signal
 import socket
 import sys
 
-from PySide6.QtCore import QLocale, QSocketNotifier, QTimer
+from PySide6.QtCore import QEvent, QLocale, QSocketNotifier, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
@@ -13,18 +13,28 @@ from phonedock_gui import language, theme
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
+class _Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ApplicationPaletteChange:
+            self.restyle()
+        return super().event(event)
+
+    def restyle(self) -> None:
+        """Only once Qt has put all of the new look in place."""
+        QTimer.singleShot(0, self, lambda: theme.apply(self))
+
+
 def create() -> QApplication:
-    application = QApplication(sys.argv[:1])
+    application = _Application(sys.argv[:1])
     application.setApplicationName("Phonedock")
     application.setDesktopFileName("phonedock")
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(theme.icon("phonedock", QColor(), (16, 32, 48, 64, 128, 256)))
     language.follow(QLocale.system())
     theme.apply(application)
-    # The new palette is in place only after the signal.
-    application.styleHints().colorSchemeChanged.connect(
-        lambda: QTimer.singleShot(0, lambda: theme.apply(application))
-    )
+    hints = application.styleHints()
+    hints.accessibility().contrastPreferenceChanged.connect(application.restyle)
+    hints.setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)  # macOS would skip buttons
     return application
 
 

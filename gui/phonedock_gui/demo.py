@@ -51,7 +51,7 @@ class PhoneScreens(QWidget):
         screens = {phone.kind: (phone, phone.screen) for phone in self._demo.phones}
         shown = {kind: pair for kind, pair in screens.items() if not self._beside or pair[1] != Screen()}
         self._screens.show_rows(shown, self._build)
-        self.resize(self.width(), self.heightForWidth(self.width()))
+        self.setFixedHeight(self.heightForWidth(self.width()))
         if self._beside and self.isHidden():
             corner = self._beside.geometry().bottomRight() - self.rect().bottomRight()
             self.move(corner.x() - 20, corner.y() - 50)

@@ -1,5 +1,8 @@
 """Translation. `scripts/translations` collects the literals given to `tr`, `Problem` and `Advice`."""
 
+import errno
+import os
+
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from phonedock_bridge.api.views import Advice
@@ -33,7 +36,24 @@ def tr(template: str, /, **values: object) -> str:
 
 
 def cause(advice: Advice) -> str:
-    return translated(advice.cause).format_map(advice.values)
+    reason = advice.values.get("reason", "")
+    return translated(advice.cause).format_map(advice.values | {"reason": _reasons().get(reason, reason)})
+
+
+def _reasons() -> dict[str, str]:
+    """What the system says of a file or a connection, which is English or a code."""
+    return {
+        os.strerror(errno.EACCES): tr("permission was refused"),
+        os.strerror(errno.EPERM): tr("permission was refused"),
+        os.strerror(errno.ENOENT): tr("the file is missing"),
+        os.strerror(errno.EISDIR): tr("it is a folder"),
+        os.strerror(errno.ENOSPC): tr("the disk is full"),
+        os.strerror(errno.EROFS): tr("the disk is read-only"),
+        "ENOTFOUND": tr("no device has that name"),
+        "ETIMEDOUT": tr("no answer came"),
+        "EHOSTUNREACH": tr("no answer came"),
+        "ENETUNREACH": tr("this computer is not on that network"),
+    }
 
 
 def remedy(advice: Advice) -> str:

@@ -19,7 +19,7 @@ _SURVEY_MS = {True: 3000, False: 30_000}  # by whether the window is open
 class Place(NamedTuple):
     """A page of the window. `subject` is a phone's id, or for "add" the key of a `Found`."""
 
-    page: Literal["home", "phone", "add", "token", "activity", "troubleshoot", "settings"]
+    page: Literal["home", "phone", "add", "token", "finish", "activity", "troubleshoot", "settings"]
     subject: str = ""
 
 

@@ -49,8 +49,8 @@ class QuestionCard(QWidget):
         self._model, self._question = model, question
         self._code = field(tr("Code"), tr("The code on the phone")) if question.kind == "code" else None
         names = {
-            Choice.ALWAYS_FILE: tr("Always this file"),
-            Choice.ALWAYS_FOLDER: tr("Always this folder"),
+            Choice.ALWAYS_FILE: tr("Always allow file"),
+            Choice.ALWAYS_FOLDER: tr("Always allow folder"),
             Choice.DENY: tr("Cancel") if self._code else tr("Deny"),
             Choice.ALLOW: tr("Connect") if self._code else tr("Allow"),
         }

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from phonedock_bridge.api.intents import Pause
@@ -13,7 +13,7 @@ from phonedock_bridge.api.views import Advice
 from phonedock_bridge.apps import Apps
 from phonedock_bridge.paths import TRAY_QUIT_MARK
 from phonedock_bridge.problem import Problem
-from phonedock_gui import application
+from phonedock_gui import application, macos
 from phonedock_gui.language import in_full, tr
 from phonedock_gui.model import Model
 from phonedock_gui.notifications.announcer import Announcer
@@ -27,6 +27,7 @@ from phonedock_gui.widgets.dialogs import confirm
 from phonedock_gui.window import MainWindow
 
 _CLOSE_EXPLAINED_MARK = "tray-close-explained"
+_CLOSE_EXPLAINED_MS = 300
 
 
 class Shell(QObject):
@@ -38,13 +39,12 @@ class Shell(QObject):
         self.tray = Tray(model, self.window.present)
         self._desktop = _desktop(self.tray)
         self._announcer = Announcer(model, self._desktop, self.window.present)
-        self.window.closed.connect(QApplication.exit if model.is_demo else self._explain_close)
+        self.window.closed.connect(QApplication.exit if model.is_demo else self._closed)
         model.quit_wanted.connect(QApplication.exit if model.is_demo else self._ask_to_quit)
 
-    def reopen(self, state: Qt.ApplicationState) -> None:
-        """macOS starts no second copy of an app; it activates the first."""
-        if state == Qt.ApplicationState.ApplicationActive and not self.window.isVisible():
-            self.window.present()
+    def _closed(self) -> None:
+        """Signing out closes the window too, and then Phonedock is gone before it says otherwise."""
+        QTimer.singleShot(_CLOSE_EXPLAINED_MS, self, self._explain_close)
 
     def _explain_close(self) -> None:
         mark = self._model.hub.folder / _CLOSE_EXPLAINED_MARK
@@ -94,10 +94,11 @@ def run_tray(state: Path | None, *, hidden: bool) -> int:
         return 0
     try:
         (apps.hub.folder / TRAY_QUIT_MARK).unlink(missing_ok=True)
-        shell = Shell(Model(apps))
+        model = Model(apps)
+        shell = Shell(model)
         instance.summoned.connect(shell.window.present)
         if sys.platform == "darwin":
-            qt.applicationStateChanged.connect(shell.reopen)
+            macos.fit_in(qt, model, shell.window, hidden=hidden)
         if not hidden:
             shell.window.present()
         return application.run(qt)

@@ -110,7 +110,7 @@ class Sidebar(QFrame):
             link.setChecked(page == place.page)
         ids = [phone.id for phone, _ in self._delegate.rows]
         with QSignalBlocker(self._phones):
-            if place.page in ("phone", "token") and place.subject in ids:
+            if place.page in ("phone", "token", "finish") and place.subject in ids:
                 self._phones.setCurrentRow(ids.index(place.subject))
             else:
                 self._phones.clearSelection()

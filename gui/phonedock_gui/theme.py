@@ -82,15 +82,24 @@ def mix(base: QColor, other: QColor, share: float) -> QColor:
     return QColor(red, green, blue)
 
 
+def wants_high_contrast() -> bool:
+    hints = QApplication.styleHints()  # PySide drops what it returns as soon as it has no name
+    return hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast
+
+
 @cache
 def _colors() -> dict[Color, QColor]:
     palette = QApplication.palette()
-    window = palette.color(QPalette.ColorRole.Window)
+    window, ink = palette.color(QPalette.ColorRole.Window), palette.color(QPalette.ColorRole.WindowText)
     is_dark = window.lightness() < 128
+    signals = {name: QColor(pair[is_dark]) for name, pair in _SIGNALS.items()}
+    if wants_high_contrast():  # the person chose these two colours, so nothing is softened
+        inks: tuple[Color, ...] = ("line", "edge", "text", "muted", "accent", "good", "warn", "bad")
+        return {**signals, "page": window, "sidebar": window, "card": window, **dict.fromkeys(inks, ink)}
     white, black = QColor("white"), QColor("black")
     page = mix(window, black, 0.36) if is_dark else mix(window, white, 0.72)
     card = mix(page, white, 0.05 if is_dark else 1)
-    text = mix(palette.color(QPalette.ColorRole.WindowText), page, 0.1)
+    text = mix(ink, page, 0.1)
     return {
         "page": page,
         "sidebar": mix(window, black, 0.2) if is_dark else mix(window, white, 0.2),
@@ -99,7 +108,7 @@ def _colors() -> dict[Color, QColor]:
         "edge": mix(card, text, 0.23),
         "text": text,
         "muted": mix(text, page, 0.35),
-        **{name: QColor(pair[is_dark]) for name, pair in _SIGNALS.items()},
+        **signals,
     }
 
 
@@ -132,7 +141,8 @@ def apply(application: QApplication) -> None:
     tones = "".join(
         f'QLabel[tone="{name}"] {{ color: {shade.name()}; }}' for name, shade in _colors().items()
     )
-    application.setStyleSheet(sheet + tones)
+    if application.styleSheet() != sheet + tones:
+        application.setStyleSheet(sheet + tones)
 
 
 def font(scale: float = 1, *, bold: bool = False) -> QFont:

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 from phonedock_gui import theme, words
 from phonedock_gui.language import tr
 from phonedock_gui.model import Model, Place
-from phonedock_gui.widgets.controls import literal
+from phonedock_gui.widgets.controls import Action, add_item, literal
 
 _LOOK_AGAIN_MS = 3000
 _MOST_PHONES = 8
 _NAME_PIXELS = 220
-_SIZES = (16, 20, 22, 24, 32, 44, 64)
+_SIZES = (16, 18, 20, 22, 24, 32, 36, 44, 64)  # macOS takes the largest that fits 18 points
 # A panel need not match the desktop's theme, so these are fixed, and read on light and dark alike.
 _TILES = {"idle": "#4263eb", "in-use": "#2b8a3e", "attention": "#e8590c", "paused": "#6c757d"}
 
@@ -63,9 +63,7 @@ class Tray(QObject):
         model, menu = self._model, self._menu
 
         def item(text: str, run: Callable[[], object]) -> QAction:
-            action = menu.addAction(text)
-            action.triggered.connect(lambda: run())
-            return action
+            return add_item(menu, Action(text, run))
 
         self._status = menu.addAction("")
         self._status.setEnabled(False)

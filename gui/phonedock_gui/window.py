@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from phonedock_bridge.api.views import Advice
+from phonedock_gui.adding.finish import FinishStep
 from phonedock_gui.adding.flow import AddFlow
 from phonedock_gui.adding.qr import reader_for
 from phonedock_gui.adding.step import Target
@@ -97,6 +98,8 @@ class MainWindow(QWidget):
                 flow = AddFlow(model, Target(found, phone))
                 flow.begin()
                 return flow
+            case "finish" if phone:
+                return FinishStep(model, phone, is_first=True)
             case "activity":
                 return ActivityPage(model)
             case "troubleshoot":
@@ -106,7 +109,7 @@ class MainWindow(QWidget):
         return WelcomePage(model) if model.loaded else LoadingPage()
 
     def _has_lost_its_phone(self, place: Place) -> bool:
-        return place.page in ("phone", "token") and not self._model.phone(place.subject)
+        return place.page in ("phone", "token", "finish") and not self._model.phone(place.subject)
 
     def _follow(self) -> None:
         model = self._model

@@ -86,6 +86,10 @@ async def screenshot_through(entry):
     return [block.mime_type for block in result.content if block.type == "image"]
 
 
+def displayed():
+    return int(run("dunstctl", "count", "displayed").stdout)
+
+
 def quit_from_menu(desktop):
     desktop.click(*desktop.FIRST_ICON, button=3)
     wait_until(lambda: picture().getpixel((30, 60)) != (0, 0, 0), "the menu")
@@ -174,13 +178,23 @@ def test_the_hub_opens_the_tray_and_a_click_on_the_notification_opens_the_window
     save(phone, "<b>R&D</b>")
     bridge = Bridge("--phone", "<b>R&D</b>", "--client", "cursor").initialize()
     call = bridge.start_call("device_ping")
-    wait_until(lambda: run("dunstctl", "count", "displayed").stdout == "1\n", "the notification")
+    wait_until(lambda: displayed() == 1, "the notification")
     assert not desktop.windows(MAIN)
     run("dunstctl", "action", "0", check=True)
     desktop.window(MAIN)
     phone.allow()
     assert not bridge.reply(call).failed
     assert ("Cursor wants to use <b>R&D</b>.", "Tap Allow on the phone.") in desktop.notifications()
+
+
+def test_a_notification_does_not_outlive_the_tray(desktop, keyring, phones):
+    save(phones.autojs6(allow_all=False))
+    tray = spawn("phonedock-tray")
+    desktop.window(MAIN)
+    Bridge("--phone", "Pixel").initialize().start_call("device_ping")
+    wait_until(lambda: displayed() == 1, "the notification")
+    tray.terminate()
+    assert (tray.wait(20), displayed()) == (0, 0)
 
 
 @pytest.mark.linux("other systems always have one")

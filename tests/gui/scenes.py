@@ -253,6 +253,8 @@ def paired():
 
 def question(kind="call", detail="sudo systemctl restart nginx", **more):
     text = Advice("{app} wants to run {tool} on {phone}.", "Allow it only if you asked for this.", NAMES)
+    if kind == "code":
+        text = Advice("{app} wants to use {phone}.", "Type the code that the phone shows.", NAMES)
     asked = Question(
         id=1, kind=kind, phone_id="servers", text=text, detail=detail, expires_at=time.time() + 47, **more
     )

@@ -7,11 +7,14 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
+from phonedock_bridge.api.intents import AddPhone
 from phonedock_bridge.problem import Problem
 from phonedock_gui.adding.qr import QrCode, reader_for
 from phonedock_gui.model import Place
 from tests.rig import Bridge
-from tests.rig.hub import save, view
+from tests.rig import adb as fake_adb
+from tests.rig.finding import Wifi
+from tests.rig.hub import ask, save, view
 from tests.rig.other_servers import DroidMcp
 
 
@@ -83,7 +86,7 @@ def test_a_rejected_token_is_replaced_from_the_phone(keyring, autojs6, open_wind
     person.click("Replace token")
     person.click("Show the code")
     httpx.post(scan(person), data={"text": token}, trust_env=False, verify=False).raise_for_status()
-    person.wait_for_text(f"ends in {token[-4:]}")
+    person.wait_for_text(token[-4:])
     assert keyring.secrets() != [token]
     person.click("Connect")
     person.wait_for_text("AI apps")
@@ -119,6 +122,46 @@ def test_an_old_entry_is_taken_over_and_its_missing_token_asked_for(keyring, aut
     person.wait_for_text("Quit Claude Desktop fully")
     assert json.loads(claude.read_bytes())["mcpServers"]["mine"]["args"][:2] == ["--phone", view().id]
     assert keyring.secrets() == [autojs6.token]
+    person.click("Close")
+    person.wait(lambda: [switch.isChecked() for switch in person.switches()] == [True], "start at login")
+
+
+def test_over_usb_the_page_opens_on_the_phone(keyring, adb, autojs6, open_window, monkeypatch):
+    device = adb.plug(
+        ports={9637: autojs6.port}, shell={"am start": "Starting: Intent { }", "forward": "OKAY"}
+    )
+    person = open_window()
+    person.click("Find my phone")
+    person.click("Add")
+    person.wait_for_text("could not open its page")
+    usual = fake_adb._Link._connect  # which knows no reverse forward, but can answer one as a command
+    monkeypatch.setattr(
+        fake_adb._Link, "_connect", lambda link, kind, to: usual(link, kind.replace("reverse", "shell"), to)
+    )
+    person.click("Try again")
+    person.wait_for_text("Waiting for the phone")
+    link = next(line for line in device.opened if "am start" in line).split()[-1]
+    httpx.post(link, data={"text": autojs6.token}, trust_env=False, verify=False).raise_for_status()
+    person.wait_for_text("It came from Pixel 8.")
+    person.click("Connect")
+    person.wait_for_text("Pixel 8 is connected")
+    assert (view().serial, keyring.secrets()) == (device.serial, [autojs6.token])
+
+
+def test_a_phone_that_moved_and_has_a_new_token_is_confirmed(keyring, lans, phones, open_window):
+    wifi = Wifi(lans)
+    before = wifi.start("10.77.0.2", phones.autojs6)
+    ask(AddPhone(name="Pixel", url="10.77.0.2:9637", pasted=before.token))
+    before.cable.cut()
+    after = wifi.start("10.77.0.77", phones.autojs6)
+    person = open_window()
+    Bridge("--phone", "Pixel").initialize().start_call("device_ping")
+    person.click("It is my phone")
+    person.click("Replace token")
+    paste(person, after.token)
+    person.click("Connect")
+    person.wait_for_text("AI apps")
+    assert (view().url, keyring.secrets()) == ("http://10.77.0.77:9637/mcp", [after.token])
 
 
 def test_a_code_on_a_transparent_background_is_read(qapp):

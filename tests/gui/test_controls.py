@@ -47,6 +47,9 @@ def test_a_vanished_entry_is_repaired_only_on_a_click(person, claude):
     person.click("Add to Claude Desktop")
     person.wait_for_text("Added to Claude Desktop")
     claude.write_bytes(b"{}")
+    person.model.survey()
+    person.button("Remove")
+    assert "Added to Claude Desktop." not in person.texts()
     person.click("Troubleshoot")
     person.wait_for_text("One thing needs attention")
     assert not entries(claude)
@@ -65,6 +68,8 @@ def test_pause_and_look_only_stop_a_call_and_activity_shows_it(person, autojs6):
     person.wait(lambda: words.overall(person.model).mood == "paused")
     assert "paused" in bridge.call("echo").text
     person.click("Resume")
+    person.choose("Full access", "Full access")
+    assert person.menu_items(person.button("Full access"))[0].isChecked()
     person.choose("Full access", "Look only")
     person.button("Look only")
     person.wait(lambda: words.overall(person.model).mood == "in-use")
@@ -174,6 +179,9 @@ def test_a_locked_keyring_is_shown_and_clears_once_it_is_open(keyring, autojs6, 
     person = open_window()
     assert as_claude().call("device_ping").failed
     person.wait_for_text("is locked")
+    person.click("Troubleshoot")
+    person.button("Check again")
+    assert len([text for text in person.texts() if "is locked" in text]) == 1
     keyring.unlock()
     person.click("Unlock")
     person.wait(lambda: words.overall(person.model).mood == "in-use")

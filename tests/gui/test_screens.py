@@ -83,6 +83,16 @@ def test_text_stands_out_from_every_surface(qapp, dark):
                 assert contrast(theme.color(tone), theme.color(surface)) >= 4.5, (tone, surface)
 
 
+def test_high_contrast_keeps_the_colours_that_the_person_chose(qapp, monkeypatch):
+    monkeypatch.setattr(theme, "wants_high_contrast", lambda: True)
+    with look(dark=True):
+        palette = qapp.palette()
+        assert {theme.color(name).name() for name in ("page", "card")} == {palette.window().color().name()}
+        assert {theme.color(name).name() for name in ("muted", "edge")} == {
+            palette.windowText().color().name()
+        }
+
+
 def test_the_tray_icons_differ_in_shape(qapp):
     def shape(mood):
         picture = tray_icon(mood).pixmap(16, 16).toImage()

@@ -1,8 +1,11 @@
+import errno
+import os
 from string import Formatter
 
 import pytest
 from PySide6.QtCore import QLocale
 
+from phonedock_bridge.api.views import Advice
 from phonedock_gui import language
 from scripts.catalogue import source_texts
 from tests.gui.looks import look
@@ -19,6 +22,12 @@ def test_every_text_is_translated_with_its_placeholders(qapp):
         chinese = {text: language.translated(text) for text in texts}
     assert not [text for text in texts if chinese[text] == text], "Run scripts/translations"
     assert not [text for text in texts if placeholders(chinese[text]) != placeholders(text)]
+
+
+def test_the_systems_reason_is_translated_too(qapp):
+    values = {"path": "a", "reason": os.strerror(errno.ENOSPC)}
+    with look(chinese=True):
+        assert "磁盘已满" in language.cause(Advice("{path} could not be read: {reason}.", "", values))
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ class FindStep(Step):
         rows: dict[str | None, Found | None] = {phone.key: phone for phone in new}
         rows |= {phone.key: phone for phone in found if phone.saved_id} | {None: None}
         self._list.show_rows(rows, self._build_row)
-        is_stuck = self._has_waited and all(phone.advice for phone in new)
+        is_stuck = self._has_waited and not self.model.is_demo and all(phone.advice for phone in new)
         self._help.show_rows({"": None} if is_stuck else {}, self._build_help)
 
     def lose_patience(self) -> None:
@@ -86,6 +86,9 @@ class FindStep(Step):
             self.save(Target(found).intent())
 
     def _build_row(self, found: Found | None) -> QWidget:
+        if found is None and self.model.is_demo:
+            text = tr("Close the demo and open Phonedock to add your own.")
+            return list_row(Tile("info"), tr("The demo looks for no real phones"), text)
         if found is None:
             looking = Label(tr("Looking for phones…"), "muted")
             return panel(row(8, Spinner(), 12, looking, STRETCH, margins=(16, 16)))
@@ -101,18 +104,17 @@ class FindStep(Step):
         steps = numbered(
             tr("AutoJs6: open its side menu and switch on MCP Server. It comes with the MCP Server plugin."),
             tr("For Wi-Fi, hold MCP Server there and choose Network, Allow local network connections."),
-            tr("ServerKit or another app: open it, and switch on its MCP server."),
         )
+        others = Paragraph(tr("ServerKit or another app: open it, and switch on its MCP server."))
         checks = (
             tr("The phone is awake, and on the same Wi-Fi as this computer."),
             tr("That Wi-Fi is not a guest network, and no VPN is on."),
             tr("With a cable: USB debugging is on, and you tapped Allow on the phone."),
         )
         checklist = column(*(footnote("check", check) for check in checks), gap=6)
+        question = Paragraph(tr("Not in the list? On the phone:"), bold=True)
         advice = card(
-            column(
-                Paragraph(tr("Not in the list? On the phone:"), bold=True), steps, gap=10, margins=(18, 14)
-            ),
+            column(question, steps, others, gap=10, margins=(18, 14)),
             column(Paragraph(tr("Then check that:"), bold=True), checklist, margins=(18, 14)),
         )
         return panel(column(advice, row(demo_button(self.model), STRETCH), gap=4))

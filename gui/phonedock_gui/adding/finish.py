@@ -27,9 +27,10 @@ class FinishStep(Step):
             "serverkit": tr("The first time an app uses it, the phone shows a code to type in here."),
             "generic": "",
         }[phone.kind]
-        proof = words.dotted(
-            tr("{phone} is connected", phone=phone.name),
-            words.tools(phone.tool_count) if phone.tool_count else "",
+        proof = (
+            words.dotted(tr("{phone} is connected", phone=phone.name), words.tools(phone.tool_count))
+            if phone.tool_count
+            else tr("{phone} is saved", phone=phone.name)  # an old entry is taken over with the phone off too
         )
         self.frame(
             3,

@@ -29,7 +29,6 @@ class SendStep(Step):
         """Serving the page can raise a firewall prompt, so that waits until the person has been told."""
         super().__init__(model)
         self._target = target
-        self._view: HandoffView | None = None
         self._page: Stream[HandoffView] | None = None
         self._body, self._hint = Rows(), Rows()
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
@@ -53,7 +52,6 @@ class SendStep(Step):
             self._body.show_rows({"warning": None}, self._build_warning)
 
     def show_view(self, view: HandoffView) -> None:
-        self._view = view
         self._body.show_rows({"": view}, self._build)
         if view.stage != "waiting":
             self._patience.stop()
@@ -85,9 +83,7 @@ class SendStep(Step):
 
     def _page_failed(self, advice: Advice) -> None:
         self._patience.stop()
-        self._body.show_rows(
-            {"": advice}, lambda _: self._message("code", tr("There is no code to scan"), "")
-        )
+        self._body.show_rows({"": advice}, lambda _: self._retry(tr("The page could not be opened"), ""))
         self.complain(advice)
 
     def _paste_instead(self) -> None:
@@ -97,7 +93,7 @@ class SendStep(Step):
         if view is None:
             return card(column(centered(Spinner(28)), margins=(24, 110)))
         if view.stage == "expired":
-            return self._message("code", tr("This code has run out"), tr("Each one works for five minutes."))
+            return self._retry(tr("Time has run out"), tr("Each link works for five minutes."))
         return self._build_received(view) if view.stage == "received" else self._build_steps(view)
 
     def _build_warning(self, _: None) -> QWidget:
@@ -133,27 +129,36 @@ class SendStep(Step):
 
     def _build_received(self, view: HandoffView) -> QWidget:
         connect = partial(self.save, self._target.intent(handoff=view.id))
+        phone = self._target.phone
+        sender = phone.name if phone and self._target.usb_serial else view.sender  # not its serial number
+        ending = view.token_ending
         text = (
-            tr(
-                "It came from {sender} and ends in {ending}, as your phone should show.",
-                sender=view.sender,
-                ending=view.token_ending,
-            )
-            if view.token_ending
-            else tr("It came from {sender}.", sender=view.sender)
+            tr("It came from {sender}. Your phone should show the same ending:", sender=sender)
+            if ending
+            else tr("It came from {sender}.", sender=sender)
         )
         buttons = Button(tr("That was not me"), self._open_page), Button(tr("Connect"), connect, "primary")
-        return self._message("key", tr("Did you just send this?"), text, *buttons)
+        return self._message("key", tr("Did you just send this?"), text, *buttons, ending=ending)
 
-    def _message(self, icon: str, headline: str, text: str, *buttons: Button) -> QWidget:
+    def _retry(self, headline: str, text: str) -> QWidget:
+        if self._target.usb_serial:
+            return self._message("phone", headline, text, Button(tr("Try again"), self._open_page, "primary"))
+        return self._message(
+            "code", headline, text, Button(tr("Make a new code"), self._open_page, "primary")
+        )
+
+    def _message(
+        self, icon: str, headline: str, text: str, *buttons: Button, ending: str | None = None
+    ) -> QWidget:
         return card(
             column(
                 centered(Tile(icon, size=56)),
                 4,
                 Paragraph(headline, scale=1.2, bold=True).centered(),
                 Paragraph(text, "muted").centered() if text else None,
+                centered(Label(ending, "accent", scale=2, bold=True)) if ending else None,
                 8,
-                centered(*buttons or [Button(tr("Make a new code"), self._open_page, "primary")]),
+                centered(*buttons),
                 margins=(32, 36),
             )
         )

@@ -9,7 +9,7 @@ from typing import Any
 from jeepney import DBusAddress, DBusErrorResponse, HeaderFields, MatchRule, message_bus, new_method_call
 from jeepney.io.threading import open_dbus_router
 from jeepney.wrappers import unwrap_msg
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QCoreApplication, QObject
 
 from phonedock_gui.background import on_gui_thread
 from phonedock_gui.language import tr
@@ -32,6 +32,8 @@ class Freedesktop(QObject):
         self._action = tr("Open")
         self._thread = threading.Thread(target=self._run, daemon=True)
         self.destroyed.connect(lambda: self._inbox.put(None))
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self._leave)
 
     def show(self, message: Message) -> None:
         self._inbox.put(message)
@@ -40,6 +42,14 @@ class Freedesktop(QObject):
 
     def withdraw(self, key: str) -> None:
         self._inbox.put(key)
+
+    def _leave(self) -> None:
+        """A notification that outlived us would lead nowhere."""
+        for message in list(self._open.values()):
+            self.withdraw(message.key)
+        self._inbox.put(None)
+        if self._thread.ident:
+            self._thread.join(1)
 
     def _run(self) -> None:
         # These are how jeepney says that there is no bus.

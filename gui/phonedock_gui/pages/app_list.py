@@ -49,6 +49,7 @@ class AppList(QWidget):
         super().__init__()
         self._model, self._phone, self._phone_id = model, phone, phone.id if phone else None
         self._notes: dict[str, _Note | Advice] = {}
+        self._seen: tuple[AppView, ...] = ()
         self._busy: set[str] = set()
         self._shows_all = False
         self._rows = Rows(as_card=True)
@@ -68,6 +69,12 @@ class AppList(QWidget):
     def _draw(self) -> None:
         phone = self._phone = self._model.phone(self._phone_id) or self._phone
         apps = self._model.app_views
+        for app in apps:
+            if (
+                app not in self._seen
+            ):  # "Added" must go when the entry does, and a complaint once it is mended
+                self._notes.pop(app.id, None)
+        self._seen = apps
         listed = [app for app in apps if app.entry(self._phone_id) or (phone and app.installed)]
         has_none = bool(phone and apps and not listed)
         if phone and self._shows_all:
@@ -101,6 +108,8 @@ class AppList(QWidget):
         elif trouble:
             detail, tone = in_full(trouble), "warn"
             repair = [Action(tr("Repair"), partial(self._add, app))]
+            if trouble.code == "vanished":
+                repair.append(Action(tr("Remove"), partial(self._remove, app)))
             controls = [*buttons(fixes_for(self._model, trouble) if app.advice else repair)]
         elif entry:
             detail = tr("Connected now") if shown.connected else ""

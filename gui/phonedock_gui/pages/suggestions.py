@@ -56,10 +56,12 @@ class Suggestions(Rows):
         )
 
     def _take_over(self, old: OldEntry, button: Button) -> None:
-        model = self._model
+        model, is_first = self._model, not self._model.snapshot.phones
 
         def done(change: Change) -> None:
             model.survey()
+            if is_first and change.phone_id:  # the last step of a first run, with start at login
+                model.go(Place("finish", change.phone_id))
             tell_next_step(model, change)
 
         def failed(advice: Advice) -> None:

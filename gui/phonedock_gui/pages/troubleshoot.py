@@ -74,10 +74,12 @@ class TroubleshootPage(Page):
         self._draw()
 
     def _draw(self) -> None:
-        failed = dict(enumerate(finding for finding in self._findings if finding.advice))
+        failed: dict[str, Finding] = {}
         passed: dict[str, list[str]] = {}
         for finding in self._findings:
-            if not finding.advice:
+            if finding.advice:  # a locked keyring fails the check of every token, and is one thing to fix
+                failed.setdefault(str(finding.advice), finding)
+            else:
                 passed.setdefault(_check_name(finding), []).append(finding.subject)
         self._summary.show_rows({"": None if self._running else len(failed)}, self._build_summary)
         self._failed.show_rows(failed, self._build_failure)

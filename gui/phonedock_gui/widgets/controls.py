@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -63,8 +63,13 @@ class Button(QPushButton):
         return self
 
     def with_menu(self, actions: Iterable[Action | None]) -> "Button":
+        """None is a separator."""
         menu = QMenu(self)
-        _fill_menu(menu, actions)
+        for action in actions:
+            if action:
+                add_item(menu, action)
+            else:
+                menu.addSeparator()
         self.setMenu(menu)
         return self
 
@@ -103,16 +108,16 @@ class DropDown(Button):
             theme.draw_icon(painter, "down", theme.color("muted"), arrow)
 
 
-def _fill_menu(menu: QMenu, actions: Iterable[Action | None]) -> None:
-    """None is a separator."""
-    for action in actions:
-        if action is None:
-            menu.addSeparator()
-            continue
-        item = menu.addAction(literal(action.text))
-        item.setCheckable(action.checked is not None)
-        item.setChecked(bool(action.checked))
-        item.triggered.connect(lambda _=False, run=action.run: run())
+def add_item(menu: QMenu, action: Action) -> QAction:
+    def chosen() -> None:
+        item.setChecked(bool(action.checked))  # the tick shows what holds, not what was clicked
+        action.run()
+
+    item = menu.addAction(literal(action.text))
+    item.setCheckable(action.checked is not None)
+    item.setChecked(bool(action.checked))
+    item.triggered.connect(chosen)
+    return item
 
 
 def copy(text: str, button: Button) -> None:

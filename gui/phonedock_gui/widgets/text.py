@@ -3,7 +3,6 @@
 import math
 import re
 import time
-from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -52,23 +51,17 @@ class Line(Label):
 
 
 class Countdown(Label):
-    def __init__(self, expires_at: float, ended: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, expires_at: float) -> None:
         super().__init__(tone="muted")
-        self._expires_at, self._ended = expires_at, ended
-        self._timer = QTimer(self, interval=1000)
-        self._timer.timeout.connect(self._tick)
-        self._timer.start()
+        self._expires_at = expires_at
+        timer = QTimer(self, interval=1000)
+        timer.timeout.connect(self._show_time)
+        timer.start()
         self._show_time()
 
-    def _show_time(self) -> int:
+    def _show_time(self) -> None:
         left = max(math.ceil(self._expires_at - time.time()), 0)
         self.setText(tr("{time} left", time=f"{left // 60}:{left % 60:02}"))
-        return left
-
-    def _tick(self) -> None:
-        if not self._show_time():
-            self._timer.stop()
-            self._ended()
 
 
 def title(text: str) -> Paragraph:

@@ -1296,6 +1296,14 @@
       <translation>让手机和这台电脑连上同一个 Wi-Fi，或用数据线连接。</translation>
     </message>
     <message>
+      <source>Close the demo and open Phonedock to add your own.</source>
+      <translation>要添加你自己的手机，请关闭演示并打开 Phonedock。</translation>
+    </message>
+    <message>
+      <source>The demo looks for no real phones</source>
+      <translation>演示不会查找真实的手机</translation>
+    </message>
+    <message>
       <source>Looking for phones…</source>
       <translation>正在查找手机…</translation>
     </message>
@@ -1350,6 +1358,10 @@
     <message>
       <source>{phone} is connected</source>
       <translation>已连接 {phone}</translation>
+    </message>
+    <message>
+      <source>{phone} is saved</source>
+      <translation>已保存 {phone}</translation>
     </message>
     <message>
       <source>Choose your AI apps</source>
@@ -1452,16 +1464,16 @@
       <translation>zh-CN</translation>
     </message>
     <message>
-      <source>There is no code to scan</source>
-      <translation>暂时没有二维码</translation>
+      <source>The page could not be opened</source>
+      <translation>页面未能打开</translation>
     </message>
     <message>
-      <source>This code has run out</source>
-      <translation>二维码已过期</translation>
+      <source>Time has run out</source>
+      <translation>已超时</translation>
     </message>
     <message>
-      <source>Each one works for five minutes.</source>
-      <translation>每个二维码五分钟内有效。</translation>
+      <source>Each link works for five minutes.</source>
+      <translation>每个链接五分钟内有效。</translation>
     </message>
     <message>
       <source>Show the code</source>
@@ -1500,8 +1512,8 @@
       <translation>在页面里粘贴令牌，然后点“发送”。</translation>
     </message>
     <message>
-      <source>It came from {sender} and ends in {ending}, as your phone should show.</source>
-      <translation>它来自 {sender}，末尾是 {ending}，应与手机上显示的一致。</translation>
+      <source>It came from {sender}. Your phone should show the same ending:</source>
+      <translation>它来自 {sender}。手机上应显示相同的末尾字符：</translation>
     </message>
     <message>
       <source>It came from {sender}.</source>
@@ -1514,6 +1526,10 @@
     <message>
       <source>Did you just send this?</source>
       <translation>这是你刚才发送的吗？</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
     </message>
     <message>
       <source>Make a new code</source>
@@ -1664,6 +1680,38 @@
       <translation>打开文件</translation>
     </message>
     <message>
+      <source>permission was refused</source>
+      <translation>没有权限</translation>
+    </message>
+    <message>
+      <source>the file is missing</source>
+      <translation>文件不存在</translation>
+    </message>
+    <message>
+      <source>it is a folder</source>
+      <translation>这是一个文件夹</translation>
+    </message>
+    <message>
+      <source>the disk is full</source>
+      <translation>磁盘已满</translation>
+    </message>
+    <message>
+      <source>the disk is read-only</source>
+      <translation>磁盘是只读的</translation>
+    </message>
+    <message>
+      <source>no device has that name</source>
+      <translation>找不到这个名称的设备</translation>
+    </message>
+    <message>
+      <source>no answer came</source>
+      <translation>没有响应</translation>
+    </message>
+    <message>
+      <source>this computer is not on that network</source>
+      <translation>这台电脑不在那个网络上</translation>
+    </message>
+    <message>
       <source>Confirm it only if your phone shows that address.</source>
       <translation>只有手机上显示的是这个地址时才确认。</translation>
     </message>
@@ -1678,6 +1726,10 @@
     <message>
       <source>For its commands, run: phonedock --help</source>
       <translation>要查看命令，请运行：phonedock --help</translation>
+    </message>
+    <message>
+      <source>Quit…</source>
+      <translation>退出…</translation>
     </message>
     <message>
       <source>Click to answer.</source>
@@ -1778,6 +1830,10 @@
     <message>
       <source>Copy entry</source>
       <translation>复制配置项</translation>
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation>移除</translation>
     </message>
     <message>
       <source>Connected now</source>
@@ -1932,10 +1988,6 @@
       <translation>除非你暂停，AI 应用会保持连接。</translation>
     </message>
     <message>
-      <source>Quit…</source>
-      <translation>退出…</translation>
-    </message>
-    <message>
       <source>Files that ServerKit may use</source>
       <translation>ServerKit 可以使用的文件</translation>
     </message>
@@ -1954,10 +2006,6 @@
     <message>
       <source>Settings</source>
       <translation>设置</translation>
-    </message>
-    <message>
-      <source>Remove</source>
-      <translation>移除</translation>
     </message>
     <message>
       <source>New phone</source>
@@ -2124,11 +2172,11 @@
       <translation>手机上的配对码</translation>
     </message>
     <message>
-      <source>Always this file</source>
+      <source>Always allow file</source>
       <translation>始终允许此文件</translation>
     </message>
     <message>
-      <source>Always this folder</source>
+      <source>Always allow folder</source>
       <translation>始终允许此文件夹</translation>
     </message>
     <message>
