@@ -16,8 +16,9 @@ if __name__ == "__main__":
     isolation.clean_environment()
     with atheris.instrument_imports(include=["phonedock_bridge", "phonedock_installers"]):
         from tests.fuzz.targets import TARGETS
+    home = Path(tempfile.mkdtemp())  # the fuzzer ends the process itself, so scripts/fuzz removes this
+    os.environ.update(isolation.home_variables(home))
     with tempfile.TemporaryDirectory() as corpus, TARGETS[name]() as (check, seeds):
-        os.environ.update(isolation.home_variables(Path(tempfile.mkdtemp())))
         for number, seed in enumerate(seeds):
             Path(corpus, str(number)).write_bytes(seed)
         findings = Path(__file__).with_name("findings") / f"{name}-"

@@ -11,6 +11,7 @@ from zeroconf import DNSOutgoing, ServiceInfo
 
 from phonedock_bridge.api import intents
 from phonedock_bridge.discovery import mdns, serverkit, usb
+from phonedock_bridge.hub import handlers
 from phonedock_bridge.hub.hub import Hub
 from phonedock_bridge.hub.server import hub_in_thread
 from phonedock_bridge.hub.vault import MemoryVault
@@ -31,6 +32,7 @@ from phonedock_installers.errors import ConfigError
 
 SENDER = "192.168.1.23"
 _SAMPLES = Path(__file__).parents[1] / "installers" / "samples"
+_CLOSED = "http://127.0.0.1:1/mcp"
 _TOKEN = "aB3-" * 10 + "xyz"
 
 
@@ -128,14 +130,21 @@ def hub_socket():
             assert channel.receive()[0] == protocol.ACCEPTED
             channel.receive()
 
+    def is_harmless(data):
+        """Neither ends the hub nor dials a made-up address."""
+        with contextlib.suppress(Problem):
+            intent = handlers.decode(data)
+            return not isinstance(intent, intents.Stop) and getattr(intent, "url", _CLOSED) == _CLOSED
+        return True
+
     def check(data):
-        if b"Stop" not in data and b"\\u" not in data:
+        if is_harmless(data):
             exchange((protocol.INTENT, 0, data))
         exchange((protocol.RELAY, 0, b"\0\0\0\0"), (protocol.LINE, 1, data), (protocol.END,))
         assert not failures, logging.Formatter().format(failures[0])
 
     asked = [
-        intents.AddPhone(name="Pixel", url="http://127.0.0.1:1/mcp", pasted=_TOKEN, even_if_off=True),
+        intents.AddPhone(name="Pixel", url=_CLOSED, pasted=_TOKEN, even_if_off=True),
         intents.Rename("Pixel", "Work"),
         intents.SetAccess("Pixel", "cursor", "look"),
         intents.AllowPath("/srv"),

@@ -44,6 +44,9 @@ class YamlDocument:
             mark = getattr(error, "problem_mark", None)
             line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
             raise Malformed(line + 1) from None
+        except (TypeError, LookupError, AttributeError, AssertionError, ArithmeticError):
+            # ruamel's constructors let these out for odd keys and for values that belie their tag.
+            raise ValueError("a value cannot be built") from None
         self.data = {} if data is None else data
 
     def put(self, keys: Keys, value: object) -> str:
