@@ -1,7 +1,6 @@
 """Saves the phone that an old entry leads to."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -77,7 +76,7 @@ def _phone_of(setup: OldSetup) -> AddPhone:
     if unknown := REFERENCE.search(f"{given.url} {given.serial} {adb}"):
         raise _not_understood(setup, unknown[0])
     return AddPhone(
-        url=_usual_spelling(given.url or DEFAULT_URL),
+        url=given.url or DEFAULT_URL,
         serial=given.serial,
         single_device=given.forward and not given.serial,
         kind="autojs6",
@@ -85,11 +84,6 @@ def _phone_of(setup: OldSetup) -> AddPhone:
         protocol=given.protocol,
         even_if_off=True,
     )
-
-
-def _usual_spelling(url: str) -> str:
-    """So that two entries for one phone save it once."""
-    return re.sub(r"/mcp/$", "/mcp", re.sub(r"^http://localhost(?=:)", "http://127.0.0.1", url))
 
 
 def _not_understood(setup: OldSetup, reason: str) -> Problem:

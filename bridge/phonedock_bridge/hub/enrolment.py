@@ -115,15 +115,26 @@ async def _already_saved(hub: Hub, draft: SavedPhone, intent: AddPhone, accepted
 
 
 def _share_a_route(one: SavedPhone, other: SavedPhone) -> bool:
-    if one.usb and other.usb and (one.usb.serial, one.usb.url) == (other.usb.serial, other.usb.url):
+    if (
+        one.usb
+        and other.usb
+        and (one.usb.serial, _server(one.usb.url)) == (other.usb.serial, _server(other.usb.url))
+    ):
         return True
     if not (one.network and other.network):
         return False
     hardware = (one.network.hardware_address, other.network.hardware_address)
     if None in hardware or UNMET in hardware:
-        return one.network.url == other.network.url
-    same_server = Address.parse(one.network.url)[2:] == Address.parse(other.network.url)[2:]
+        return _server(one.network.url) == _server(other.network.url)
+    same_server = _server(one.network.url)[2:] == _server(other.network.url)[2:]
     return hardware[0] == hardware[1] and (same_server or one.kind == other.kind != "generic")
+
+
+def _server(url: str) -> Address:
+    """Equal for the spellings that people use for one server."""
+    address = Address.parse(url)
+    host = "127.0.0.1" if address.host == "localhost" else address.host
+    return address._replace(host=host, target=address.target.rstrip("/"))
 
 
 async def _is_elsewhere(phone: Phone, draft: SavedPhone) -> bool:
