@@ -99,10 +99,14 @@ class TryACall(QWidget):
     def _call(self) -> None:
         def finished(result: Tried | Advice) -> None:
             on_gui_thread(self._button, lambda: self._button.setEnabled(True))
-            if isinstance(result, Advice):
-                self._model.tell(result)
-            else:
+            if isinstance(result, Tried):
                 _show_answer(window, result)
+            elif result.code == "call_failed":
+                self._model.tell(
+                    Advice("The call did not go through.", "An AI app would be told: {reason}", result.values)
+                )
+            else:
+                self._model.tell(result)
 
         window, phone = self.window(), self._model.phone(self._phone.id) or self._phone
         self._button.setEnabled(False)
@@ -110,7 +114,7 @@ class TryACall(QWidget):
 
 
 def _show_answer(window: QWidget, tried: Tried) -> None:
-    content: object = card(column(Paragraph(tried.text), margins=(14, 12)))
+    content: object = card(column(Paragraph(tried.text.strip()), margins=(14, 12)))
     if tried.image:
         picture, frame = QPixmap(), QLabel()
         picture.loadFromData(tried.image)

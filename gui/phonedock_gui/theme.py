@@ -58,7 +58,7 @@ QPushButton[look="nav"]:checked { background: $chosen; }
 QPushButton[look]:focus { border: 1px solid $accent; background: $chosen; }
 QPushButton[look="primary"]:focus { border: 1px solid $text; background: $deep; }
 QPushButton[look]:disabled { color: $faint; }
-QPushButton[look="primary"]:disabled { background: $line; border-color: $line; }
+QPushButton[look="primary"]:disabled { background: $pressed; border-color: transparent; }
 QLineEdit, QPlainTextEdit {
     background: $card; color: $text; border: 1px solid $edge; border-radius: 7px; padding: 7px 8px;
     placeholder-text-color: $muted; selection-background-color: $fill; selection-color: white;
@@ -94,7 +94,7 @@ def _colors() -> dict[Color, QColor]:
     is_dark = window.lightness() < 128
     signals = {name: QColor(pair[is_dark]) for name, pair in _SIGNALS.items()}
     if wants_high_contrast():  # the person chose these two colours, so nothing is softened
-        inks: tuple[Color, ...] = ("line", "edge", "text", "muted", "accent", "good", "warn", "bad")
+        inks: tuple[Color, ...] = ("line", "edge", "text", "muted", "good", "warn", "bad")
         return {**signals, "page": window, "sidebar": window, "card": window, **dict.fromkeys(inks, ink)}
     white, black = QColor("white"), QColor("black")
     page = mix(window, black, 0.36) if is_dark else mix(window, white, 0.72)

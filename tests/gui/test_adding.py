@@ -153,6 +153,8 @@ def test_a_phone_that_moved_and_has_a_new_token_is_confirmed(keyring, lans, phon
     before = wifi.start("10.77.0.2", phones.autojs6)
     ask(AddPhone(name="Pixel", url="10.77.0.2:9637", pasted=before.token))
     before.cable.cut()
+    wifi.join("10.77.0.2")  # an heir that refuses is noticed sooner than silence
+    wifi.own.host.ip("neigh flush all")
     after = wifi.start("10.77.0.77", phones.autojs6)
     person = open_window()
     Bridge("--phone", "Pixel").initialize().start_call("device_ping")

@@ -2,18 +2,22 @@
 
 import re
 from itertools import combinations
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea
 
+from phonedock_bridge.demo.phone import Screen
 from phonedock_gui import theme
+from phonedock_gui.demo import PhoneScreens
 from phonedock_gui.tray import tray_icon
 from phonedock_gui.widgets.layout import tab_stops
 from phonedock_gui.window import SMALLEST
 from scripts.catalogue import source_texts
 from tests.gui.looks import look
+from tests.gui.person import Person
 from tests.gui.scenes import SCENES, question
 
 # Three English words in a row that are no name of a phone or an app.
@@ -91,6 +95,17 @@ def test_high_contrast_keeps_the_colours_that_the_person_chose(qapp, monkeypatch
         assert {theme.color(name).name() for name in ("muted", "edge")} == {
             palette.windowText().color().name()
         }
+
+
+def test_the_demo_phones_window_does_not_grow_with_each_new_code(qapp):
+    phone = SimpleNamespace(name="Demo", kind="serverkit", url="", screen=Screen(code="111111"))
+    person = Person(PhoneScreens(SimpleNamespace(phones=[phone], serverkit=phone, autojs6=None), None))
+    person.wait_for_text("111111")
+    height, phone.screen = person.window.height(), Screen(code="222222")
+    phone.on_change()
+    person.wait_for_text("222222")
+    assert person.window.height() == height
+    person.window.deleteLater()
 
 
 def test_the_tray_icons_differ_in_shape(qapp):

@@ -12,7 +12,7 @@ from phonedock_gui.adding.qr import QrCode
 from phonedock_gui.adding.step import Step, Target
 from phonedock_gui.background import Stream
 from phonedock_gui.fixes import TOKEN_TROUBLES
-from phonedock_gui.language import tr, translated
+from phonedock_gui.language import cause, remedy, tr, translated
 from phonedock_gui.model import Model
 from phonedock_gui.pages.welcome import network_notice
 from phonedock_gui.widgets.blocks import Banner, footnote, numbered
@@ -83,8 +83,7 @@ class SendStep(Step):
 
     def _page_failed(self, advice: Advice) -> None:
         self._patience.stop()
-        self._body.show_rows({"": advice}, lambda _: self._retry(tr("The page could not be opened"), ""))
-        self.complain(advice)
+        self._body.show_rows({"": advice}, lambda _: self._retry(cause(advice), remedy(advice)))
 
     def _paste_instead(self) -> None:
         self.paste_wanted.emit(self._target)
@@ -156,7 +155,7 @@ class SendStep(Step):
                 4,
                 Paragraph(headline, scale=1.2, bold=True).centered(),
                 Paragraph(text, "muted").centered() if text else None,
-                centered(Label(ending, "accent", scale=2, bold=True)) if ending else None,
+                centered(Label(ending, scale=2, bold=True)) if ending else None,
                 8,
                 centered(*buttons),
                 margins=(32, 36),

@@ -46,6 +46,8 @@ class Banner(QWidget):
 
 
 def advice_banner(advice: Advice, fixes: Sequence[Action] = (), tone: Tone = "warn") -> Banner:
+    if len(fixes) > 1:  # beside the text they would squeeze it
+        return Banner(tone, cause(advice), remedy(advice), below=[row(*buttons(fixes), STRETCH)])
     return Banner(tone, cause(advice), remedy(advice), beside=buttons(fixes))
 
 

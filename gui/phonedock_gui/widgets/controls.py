@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QActionGroup, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -109,14 +109,12 @@ class DropDown(Button):
 
 
 def add_item(menu: QMenu, action: Action) -> QAction:
-    def chosen() -> None:
-        item.setChecked(bool(action.checked))  # the tick shows what holds, not what was clicked
-        action.run()
-
     item = menu.addAction(literal(action.text))
-    item.setCheckable(action.checked is not None)
-    item.setChecked(bool(action.checked))
-    item.triggered.connect(chosen)
+    item.triggered.connect(lambda: action.run())
+    if action.checked is not None:
+        item.setCheckable(True)
+        item.setChecked(action.checked)
+        item.setActionGroup(menu.findChild(QActionGroup) or QActionGroup(menu))
     return item
 
 

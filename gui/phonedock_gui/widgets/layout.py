@@ -146,6 +146,8 @@ class Rows(QFrame):
                 next(tab_stops(widget), self).setFocus()
         for _, stale in before.values():
             discard(stale)
+        if before:
+            self.updateGeometry()  # or a window that fits itself now would still count the rows that went
         set_shown(self, bool(rows))
 
 

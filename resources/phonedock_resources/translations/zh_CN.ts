@@ -1464,10 +1464,6 @@
       <translation>zh-CN</translation>
     </message>
     <message>
-      <source>The page could not be opened</source>
-      <translation>页面未能打开</translation>
-    </message>
-    <message>
       <source>Time has run out</source>
       <translation>已超时</translation>
     </message>
@@ -1634,6 +1630,14 @@
     <message>
       <source>This is a pretend phone</source>
       <translation>这是一台模拟手机</translation>
+    </message>
+    <message>
+      <source>The call did not go through.</source>
+      <translation>调用没有成功。</translation>
+    </message>
+    <message>
+      <source>An AI app would be told: {reason}</source>
+      <translation>AI 应用会收到这样的答复：{reason}</translation>
     </message>
     <message>
       <source>A screenshot of the phone</source>
