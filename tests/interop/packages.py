@@ -18,4 +18,6 @@ def use_what_is_imported_late(phonedock, home):
     assert "works" in phonedock("test", "cursor", "--serverkit")
     assert "codex" in phonedock("clients", "--json")
     assert json.loads(phonedock("discover", "--json")) is not None
-    assert "ERROR" not in (home / ".phonedock/hub.log").read_text()
+    assert (state := home / ".phonedock").is_dir()
+    log = "".join(file.read_text() for file in state.glob("*.log"))  # there is none until something is logged
+    assert "ERROR" not in log, log

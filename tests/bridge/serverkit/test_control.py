@@ -47,7 +47,7 @@ def test_another_address_of_a_saved_phone_does_not_escape_its_settings(phones, h
     assert not phone.seen("initialize")
 
 
-@pytest.mark.parametrize("route", ["network", "usb"])
+@pytest.mark.parametrize("route", ["network", pytest.param("usb", marks=pytest.mark.namespaces)])
 def test_an_unknown_address_is_held_to_the_saved_phones_settings(phones, hub, route, request):
     """Nothing shows whether it is that phone's VPN address, or its Wi-Fi address beside its cable."""
     saved, unknown = phones.serverkit(), phones.serverkit()

@@ -39,6 +39,7 @@ def occupy(phone):
 
 def test_after_kill_9_a_new_hub_resumes_the_session_and_its_pairing(serverkit, state):
     save(serverkit, "Kit")
+    (state / TRAY_QUIT_MARK).touch()  # or Windows and macOS would open it to ask
     bridge, guest = pair(added(), serverkit, "staging"), pair(roaming(serverkit), serverkit)
     call, session = start_long_command(bridge, serverkit), serverkit.session
     kill_hub()
@@ -49,7 +50,6 @@ def test_after_kill_9_a_new_hub_resumes_the_session_and_its_pairing(serverkit, s
     ok(bridge.call("cancel_command"))
     wait_until(lambda: not serverkit.fleet.running, "the old hub's command to stop")
 
-    (state / TRAY_QUIT_MARK).touch()  # or Windows and macOS would open it to ask
     assert "not connected" in refused(after_hub_death(guest).call("list_servers"))
     ok(guest.call("connect", url=serverkit.url))
     assert "not been let in" in refused(guest.call("list_servers"))
