@@ -75,4 +75,9 @@ def _update(arguments: Arguments) -> None:
 
 def _stop(arguments: Arguments) -> None:
     HubClient().ask(Stop())
-    terminal.say(Advice("The background service has stopped.", "It starts again when an app needs it."))
+    terminal.say(
+        Advice(
+            "The background service has stopped.",
+            "It starts again as soon as an AI app or the tray needs it.",
+        )
+    )

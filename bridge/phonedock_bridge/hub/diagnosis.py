@@ -14,20 +14,21 @@ from phonedock_bridge.problem import Problem
 
 async def diagnose(hub: Hub, intent: Diagnose) -> tuple[Finding, ...]:
     phones = [hub.phone(intent.phone)] if intent.phone else list(hub.phones.values())
-    findings = []
+    findings, no_keyring = [], None
     if not phones or any(phone.saved.has_token for phone in phones):
-        findings.append(Finding("keyring", advice=await _trouble(hub.vault.check())))
-    for program in {phone.saved.usb.adb for phone in phones if phone.saved.usb}:
-        findings.append(Finding("adb", program or "", await _trouble(adb_of(program).devices())))  # noqa: PERF401
-    for checked in await asyncio.gather(*map(_check_phone, phones)):
+        no_keyring = await _trouble(hub.vault.check())
+        findings.append(Finding("keyring", advice=no_keyring))
+    programs = {phone.saved.usb.adb for phone in phones if phone.saved.usb}
+    findings += [Finding("adb", adb or "", await _trouble(adb_of(adb).devices())) for adb in programs]
+    for checked in await asyncio.gather(*(_check_phone(phone, bool(no_keyring)) for phone in phones)):
         findings += checked
     return tuple(findings)
 
 
-async def _check_phone(phone: Phone) -> list[Finding]:
+async def _check_phone(phone: Phone, no_keyring: bool) -> list[Finding]:
     saved = phone.saved
     route = Finding("route", saved.name, await _trouble(phone.probe(), saved.name), saved.id)
-    if route.advice:
+    if route.advice or (no_keyring and saved.has_token):  # asking again would bring another password dialog
         return [route]
     token = await _trouble(phone.kind.inspect(phone, saved), saved.name)
     return [route, Finding("token", saved.name, token, saved.id)]

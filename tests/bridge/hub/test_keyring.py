@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from phonedock_bridge.api.intents import Forget, Look, Stop
+from phonedock_bridge.api.intents import Diagnose, Forget, Look, Stop
 from phonedock_bridge.api.views import PhoneState
 from phonedock_bridge.problem import Problem
 from tests.rig import Bridge, hub_pid
@@ -60,6 +60,10 @@ def test_a_locked_keyring_has_its_own_message_and_the_client_carries_on_after_un
     assert "device_ping" in bridge.tools()
     assert "is locked" in bridge.call("device_ping").text
     assert (view().state, view().advice.code) == (PhoneState.ATTENTION, "keyring_locked")
+    assert [(found.check, bool(found.advice)) for found in ask(Diagnose())] == [
+        ("keyring", True),
+        ("route", False),
+    ]
     keyring.unlock()
     assert not bridge.call("device_ping").failed
     assert view().state is PhoneState.IN_USE
