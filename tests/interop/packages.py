@@ -17,7 +17,8 @@ def use_what_is_imported_late(phonedock, home):
         phonedock("install", client, "--serverkit", "--yes")
     assert "works" in phonedock("test", "cursor", "--serverkit")
     assert "codex" in phonedock("clients", "--json")
-    assert json.loads(phonedock("discover", "--json")) is not None
-    assert (state := home / ".phonedock").is_dir()
+    assert isinstance(json.loads(phonedock("discover", "--json")), list)
+    state = home / ".phonedock"
+    assert state.is_dir()
     log = "".join(file.read_text() for file in state.glob("*.log"))  # there is none until something is logged
     assert "ERROR" not in log, log
