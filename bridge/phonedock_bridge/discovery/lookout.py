@@ -17,7 +17,6 @@ from phonedock_bridge.wire.address import Address
 _MOST_LEADS = 256
 _MISSES = 2  # a dozing phone misses one probe now and then
 _LONGEST_SWEEP_PAUSE = 12
-_PASSING_STATES = ("authorizing", "connecting")
 
 
 class Pace(NamedTuple):
@@ -140,7 +139,7 @@ class Lookout:
         while True:
             with suppress(Problem):
                 async for devices in adb.track():
-                    keep([device for device in devices if device.state not in _PASSING_STATES])
+                    keep(devices)
             keep([])
             await asyncio.sleep(pace.check_seconds)
 

@@ -18,6 +18,8 @@ READY = "device"
 
 _START_SECONDS = 15.0
 _SETTLE_SECONDS = 2.0
+_PASSING = ("authorizing", "connecting")
+_PASSING_SECONDS = 0.25
 _MOST_SHELL_BYTES = 256 << 10
 _STATES = (
     "device|unauthorized|authorizing|connecting|offline|no permissions"
@@ -60,10 +62,17 @@ class Adb:
             return parse_devices(await _read_text(reader))
 
     async def track(self) -> AsyncIterator[list[Device]]:
-        """The whole list now and after each change. Raises `Unsent` when the server goes away."""
-        async with self._service("host:track-devices-l") as (reader, _):
+        """The settled devices now and after each change. Raises `Unsent` when the server goes away."""
+        async with self._service("host:track-devices") as (reader, _):
             while True:
-                yield parse_devices(await _read_text(reader))
+                await _read_text(reader)
+                # adb does not always announce the step from "authorizing" to "unauthorized".
+                while True:
+                    devices = await self.devices()
+                    yield (settled := [device for device in devices if device.state not in _PASSING])
+                    if settled == devices:
+                        break
+                    await asyncio.sleep(_PASSING_SECONDS)
 
     async def shell(self, serial: str, command: str) -> str:
         output = bytearray()
