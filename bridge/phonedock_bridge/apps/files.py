@@ -10,6 +10,7 @@ from phonedock_bridge.api.views import Advice
 from phonedock_bridge.apps import wording
 from phonedock_bridge.apps.records import Records
 from phonedock_bridge.apps.views import EntryEdit
+from phonedock_bridge.lock import take_lock
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.statefile import StateFile
 from phonedock_installers.clients import Client
@@ -75,18 +76,15 @@ class ConfigFiles:
     @contextmanager
     def changing(self, *, dry_run: bool = False) -> Iterator[Records]:
         """Keeps the tray and the CLI from editing at once. The records are saved even after a failure."""
-        from filelock import FileLock, Timeout
-
-        try:
-            with FileLock(self._state_folder / "apps.lock", timeout=LOCK_PATIENCE_SECONDS, mode=0o600):
-                records = self._records.load()
-                try:
-                    yield records
-                finally:
-                    if not dry_run and records != self._records.load():
-                        self._records.save(records)
-        except Timeout:
-            raise Problem("Another copy of Phonedock is changing settings.", "Try again shortly.") from None
+        if (lock := take_lock(self._state_folder / "apps.lock", LOCK_PATIENCE_SECONDS)) is None:
+            raise Problem("Another copy of Phonedock is changing settings.", "Try again shortly.")
+        with open(lock, "rb"):  # closing it releases the lock
+            records = self._records.load()
+            try:
+                yield records
+            finally:
+                if not dry_run and records != self._records.load():
+                    self._records.save(records)
 
     def edit(
         self, client: Client, path: Path, records: Records, edit: Callable[[Config], None], *, dry_run: bool

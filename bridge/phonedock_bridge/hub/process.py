@@ -2,14 +2,14 @@
 
 import os
 
-from phonedock_bridge.hub.lock import take_lock
+from phonedock_bridge.lock import take_lock
 from phonedock_bridge.paths import state_folder
 
 
 def run_hub(state: str | None) -> int:
     os.umask(0o077)
     folder = state_folder(state)
-    if (lock := take_lock(folder)) is None:
+    if (lock := take_lock(folder / "hub.lock")) is None:
         return 0
     (folder / "hub.pid").write_text(str(os.getpid()))
 
