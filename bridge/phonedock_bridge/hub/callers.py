@@ -7,10 +7,8 @@ from contextlib import aclosing, suppress
 
 import msgspec
 
-from phonedock_bridge.api.intents import Stop
 from phonedock_bridge.api.views import Advice
 from phonedock_bridge.conversation import Conversation
-from phonedock_bridge.hub import handlers
 from phonedock_bridge.hub.attendant import App
 from phonedock_bridge.hub.hub import Hub
 from phonedock_bridge.hub.peer import Peer
@@ -70,6 +68,10 @@ async def _converse(conversation: Conversation, peer: Peer, leaving: asyncio.Eve
 
 async def serve_intent(hub: Hub, peer: Peer, opening: bytes, leaving: asyncio.Event) -> bool:
     """True if the caller asks the hub to stop, and waits to hear that it has."""
+    # Not at the top: a hub that an AI app starts may never see a front end, and the app waits for it.
+    from phonedock_bridge.api.intents import Stop
+    from phonedock_bridge.hub import handlers
+
     peer.send(protocol.ACCEPTED)
     try:
         intent = handlers.decode(opening)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 from collections import deque
 from contextlib import suppress
 
@@ -24,6 +25,9 @@ class Peer(Client):
         super().__init__()
         self._reader = reader
         self._writer = writer
+        if connection := writer.get_extra_info("socket"):  # a named pipe has none
+            with suppress(OSError):  # macOS starts with 8 kB
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _SLICE_BYTES)
         self._outbox: deque[Bytes] = deque()
         self._flushing = Shared(Tasks(), self._flush)
 

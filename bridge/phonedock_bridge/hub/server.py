@@ -13,7 +13,6 @@ from phonedock_bridge.hub.peer import Peer
 from phonedock_bridge.ipc import protocol
 from phonedock_bridge.limits import DRAIN_SECONDS, GOODBYE_SECONDS
 from phonedock_bridge.tasks import Tasks
-from phonedock_installers.atomic import write_atomically
 
 IDLE_SECONDS = 60.0
 _OPENING_SECONDS = 10.0
@@ -35,7 +34,7 @@ class Server:
         self.listening = threading.Event()
 
     async def run(self) -> None:
-        write_atomically(self._hub.folder / protocol.KEY_FILE, self._key)
+        (self._hub.folder / protocol.KEY_FILE).write_bytes(self._key)  # nobody reads it before we listen
         stop_listening = await listen(protocol.address(str(self._hub.folder)), self._on_connection)
         self.listening.set()
         self._count_users(0)

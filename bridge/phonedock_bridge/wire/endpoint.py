@@ -152,7 +152,7 @@ class Endpoint:
         except BaseException:
             connection.close()
             raise
-        if head.status_code < 300:
+        if head.status < 300:
             return Response(head, connection, release)
         refusal = _Refusal(head, connection, release)
         refusal.secret = dict(headers).get(b"Authorization", b"").removeprefix(b"Bearer ")
