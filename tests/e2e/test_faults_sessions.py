@@ -23,7 +23,7 @@ def test_each_revision_names_its_session_and_version_in_every_request(mode, serv
         call = bridge.start_call("echo", {"text": revision})
         assert bridge.close() == 0
         assert bridge.reply(call).text == revision
-        wait_until(lambda: not server.sessions, "the goodbye")
+        wait_until(lambda server=server: not server.sessions, "the goodbye")
         first, *rest = server.requests
         posted = [request.rpc for request in server.seen("POST")]
         assert posted == ["initialize", "notifications/initialized", "tools/call"]

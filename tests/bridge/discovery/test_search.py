@@ -125,7 +125,7 @@ def test_the_demo_looks_nowhere(lans, adb, phones, autojs6):
 
 
 def test_the_hub_starts_without_discovery():
-    code = "import sys, phonedock_bridge.hub.server; print(*sys.modules)"
+    code = "import sys, phonedock_bridge.hub.server, phonedock_bridge.hub.handlers; print(*sys.modules)"
     loaded = run(sys.executable, "-c", code, check=True).stdout.split()
     assert "phonedock_bridge.hub.handlers" in loaded
     assert not {"zeroconf", "ifaddr", "phonedock_bridge.discovery", "phonedock_bridge.handoff.offer"} & {
