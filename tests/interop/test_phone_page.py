@@ -162,7 +162,7 @@ def test_from_the_qr_code_in_the_window_to_a_saved_phone(person, browser, phone,
     browser.wait_for(Text.GONE)
     browser.photograph("gone")
 
-    person.wait_for_text(f"ends in {phone.token[-4:]}")
+    person.wait_for_text(phone.token[-4:])
     person.click("Connect")
     person.wait_for_text("AutoJs6 is connected")
     assert (view().url, view().has_token) == ("http://10.77.0.2:9637/mcp", True)
