@@ -16,7 +16,7 @@ from tests.rig import Bridge, hub_pid, run
 from tests.rig.lan import Lans
 from tests.rig.phone_process import PhoneProcess
 
-ROUNDS = 3
+ROUNDS = {"full speed": 7, "1 Gbit/s": 1}  # at full speed the page cache sets the pace, unevenly
 MEBIBYTES = int(sys.argv[1]) if sys.argv[1:] else 1024
 
 
@@ -36,7 +36,7 @@ def seconds(action, *arguments, **options):
     return perf_counter() - began
 
 
-def measure_route(bridge, phone, original):
+def measure_route(bridge, phone, original, rounds):
     remote = Path(phone.ask("str(phone.fleet.server.file('/big'))"))
     copy, url, expected = original.with_name("copy"), f"{phone.url}/file?path=%2Fbig", digest(original)
     curl = ("curl", "--silent", "--fail", "--header", "Expect:", url)
@@ -49,7 +49,7 @@ def measure_route(bridge, phone, original):
         ),
     }
     speeds = {job: [] for job in jobs}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for job, action in jobs.items():
             result = remote if job[0] == "upload" else copy
             result.unlink(missing_ok=True)
@@ -85,8 +85,8 @@ def main():
 
         ours = [hub_pid(), bridge.process.pid]
         before, rows = megabytes(ours), {}
-        for route in ("full speed", "1 Gbit/s"):
-            for direction, figures in measure_route(bridge, phone, original):
+        for route, rounds in ROUNDS.items():
+            for direction, figures in measure_route(bridge, phone, original, rounds):
                 rows[f"{direction}, {route}"] = figures | {"added MB": megabytes(ours, "VmHWM") - before}
             for cable in cables:
                 with cable.host.entered():

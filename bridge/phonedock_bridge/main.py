@@ -7,7 +7,8 @@ from phonedock_bridge.problem import Problem
 from phonedock_bridge.stdio import complain
 
 _UNEXPECTED, _BAD_OPTIONS = 1, 2
-_ALLOCATIONS_PER_COLLECTION = 20_000  # at Python's usual 700, collecting takes a tenth of the start
+# At Python's usual 700 allocations, collecting takes a tenth of the start. Older objects keep their pace.
+_COLLECTION_THRESHOLDS = (10_000, 1, 1)
 
 
 def main() -> int:
@@ -24,7 +25,7 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     # What Phonedock itself writes needs no argparse, which would double the relay's start.
     match arguments:
         case ["--phone", phone] if _is_value(phone):
