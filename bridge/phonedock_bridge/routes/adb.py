@@ -19,7 +19,7 @@ READY = "device"
 _START_SECONDS = 15.0
 _SETTLE_SECONDS = 2.0
 _PASSING = ("authorizing", "connecting")
-_PASSING_SECONDS = 0.25
+_UNREADY_SECONDS = 0.5
 _MOST_SHELL_BYTES = 256 << 10
 _STATES = (
     "device|unauthorized|authorizing|connecting|offline|no permissions"
@@ -66,13 +66,13 @@ class Adb:
         async with self._service("host:track-devices") as (reader, _):
             while True:
                 await _read_text(reader)
-                # adb does not always announce the step from "authorizing" to "unauthorized".
+                # adb does not always announce a step between two states that are not ready.
                 while True:
                     devices = await self.devices()
-                    yield (settled := [device for device in devices if device.state not in _PASSING])
-                    if settled == devices:
+                    yield [device for device in devices if device.state not in _PASSING]
+                    if all(device.state == READY for device in devices):
                         break
-                    await asyncio.sleep(_PASSING_SECONDS)
+                    await asyncio.sleep(_UNREADY_SECONDS)
 
     async def shell(self, serial: str, command: str) -> str:
         output = bytearray()
