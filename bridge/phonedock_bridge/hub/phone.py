@@ -17,7 +17,7 @@ from phonedock_bridge.hub.wording import for_person, token_missing, token_reject
 from phonedock_bridge.kinds.kind import Kind
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Shared, Tasks, log
-from phonedock_bridge.wire.endpoint import Probe, authorization
+from phonedock_bridge.wire.endpoint import Check, Probe, authorization, no_check
 from phonedock_bridge.wire.faults import Unsent
 from phonedock_bridge.wire.http import Body, Headers, Response
 
@@ -62,13 +62,21 @@ class Phone:
         return Whereabouts(self, self._tasks)
 
     async def send(
-        self, method: bytes, headers: Headers = (), body: Body = b"", *, target: str | None = None
+        self,
+        method: bytes,
+        headers: Headers = (),
+        body: Body = b"",
+        *,
+        target: str | None = None,
+        check: Check = no_check,
     ) -> Response:
         headers = [*authorization(await self._token()), *headers]
         # Not a goodbye or a notification stream, for which some phones want the token elsewhere.
         is_request = method == b"POST" or target is not None
         response = await self._reach(
-            lambda routes: routes.send(method, headers, body, target=target), urgent=is_request
+            lambda routes: routes.send(method, headers, body, target=target, check=check),
+            check,
+            urgent=is_request,
         )
         if response.status == 401 and is_request:
             self._note_token((token_rejected if self.saved.has_token else token_missing)(self.saved.name))
@@ -80,19 +88,23 @@ class Phone:
     async def probe(self) -> Probe:
         return await self._reach(Routes.probe, urgent=True)
 
-    async def _reach(self, attempt: Callable[[Routes], Awaitable[T]], *, urgent: bool) -> T:
+    async def _reach(
+        self, attempt: Callable[[Routes], Awaitable[T]], check: Check = no_check, *, urgent: bool
+    ) -> T:
         """If nothing could be sent, looks for the phone and tries once more where it has gone."""
         routes = self.routes
         try:
             try:
                 outcome = await attempt(routes)
             except Unsent as trouble:
+                check()
                 if self.hub.is_demo or self.forgotten:
                     raise
                 if routes is self.routes:
                     await self.whereabouts.recover(trouble, urgent=urgent)
                 outcome = await attempt(self.routes)
         except Unsent as trouble:
+            check()  # its refusal says nothing of the phone
             self._note_route(trouble)
             raise
         if not self.answers:

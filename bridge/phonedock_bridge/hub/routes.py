@@ -14,7 +14,7 @@ from phonedock_bridge.hub.store import NetworkRoute, SavedPhone, UsbRoute
 from phonedock_bridge.routes.neighbours import hardware_address
 from phonedock_bridge.wire import dial
 from phonedock_bridge.wire.address import Address
-from phonedock_bridge.wire.endpoint import Endpoint, Probe, authorization
+from phonedock_bridge.wire.endpoint import Check, Endpoint, Probe, authorization, no_check
 from phonedock_bridge.wire.faults import Unsent
 from phonedock_bridge.wire.http import Body, Headers, Response
 
@@ -138,20 +138,29 @@ class Routes:
         return self._usb.met if self._usb else None, self._network.met if self._network else None
 
     async def send(
-        self, method: bytes, headers: Headers = (), body: Body = b"", *, target: str | None = None
+        self,
+        method: bytes,
+        headers: Headers = (),
+        body: Body = b"",
+        *,
+        target: str | None = None,
+        check: Check = no_check,
     ) -> Response:
         headers = [*self._authorization, *headers]
-        return await self._first(lambda endpoint: endpoint.send(method, headers, body, target=target))
+        return await self._first(
+            lambda endpoint: endpoint.send(method, headers, body, target=target, check=check), check
+        )
 
     async def probe(self) -> Probe:
         return await self._first(Endpoint.probe)
 
-    async def _first(self, attempt: Callable[[Endpoint], Awaitable[T]]) -> T:
+    async def _first(self, attempt: Callable[[Endpoint], Awaitable[T]], check: Check = no_check) -> T:
         failures = []
         for route in self._order:
             try:
                 outcome = await attempt(route.endpoint)
             except Unsent as failure:
+                check()  # a request that it stops is not worth another route
                 failures.append(failure)
                 continue
             if route is not self._order[0]:

@@ -1,7 +1,6 @@
 """Carries messages to a phone and brings back what it sends, whatever the session."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
@@ -12,12 +11,10 @@ from phonedock_bridge.link.refusals import Outcome, Refusal
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Tasks
 from phonedock_bridge.wire import faults
-from phonedock_bridge.wire.endpoint import POST_HEADERS, Gateway
+from phonedock_bridge.wire.endpoint import POST_HEADERS, Check, Gateway, no_check
 from phonedock_bridge.wire.http import Headers, Response
 from phonedock_bridge.wire.message import CANCELLED, INITIALIZED, LISTS, Message, own_id
 from phonedock_bridge.wire.sse import EventParser
-
-Check = Callable[[], None]
 
 # The empty method is a response's.
 _HARMLESS_TO_REPEAT = (*LISTS, "ping", "server/discover", INITIALIZED, CANCELLED, "")
@@ -35,7 +32,7 @@ class Courier:
         self.reader = streams.Reader(self._waiting)
         self.listening = False  # whether there is, or is about to be, a notification stream
 
-    async def ask(self, exchange: Exchange, check: Check | None = None) -> Outcome:
+    async def ask(self, exchange: Exchange, check: Check = no_check) -> Outcome:
         """The reply, from whichever stream brings it. `check` may refuse just before each POST."""
         try:
             return await self._ask_once(exchange, check)
@@ -61,7 +58,7 @@ class Courier:
         resumption = [(b"Last-Event-ID", events.last_id)] if events.last_id else []
         return await self.gateway.send(b"GET", [(b"Accept", b"text/event-stream"), *headers, *resumption])
 
-    async def _ask_once(self, exchange: Exchange, check: Check | None) -> Outcome:
+    async def _ask_once(self, exchange: Exchange, check: Check) -> Outcome:
         self._waiting.add(exchange)
         carrying = asyncio.create_task(self._carry(exchange, check))
         try:
@@ -79,7 +76,7 @@ class Courier:
     async def _tell_once(self, message: Message, headers: Headers) -> Refusal | None:
         try:
             async with asyncio.timeout(_ACKNOWLEDGE_SECONDS):
-                response = await self._post(Exchange(message, headers, Client()), None)
+                response = await self._post(Exchange(message, headers, Client()), no_check)
         except TimeoutError:
             raise faults.stopped_answering(self.gateway.url) from None
         if isinstance(response, Refusal):
@@ -87,7 +84,7 @@ class Courier:
         await _short_body(response)
         return None
 
-    async def _carry(self, exchange: Exchange, check: Check | None) -> None:
+    async def _carry(self, exchange: Exchange, check: Check) -> None:
         try:
             response = await self._post(exchange, check)
             if isinstance(response, Refusal):
@@ -97,14 +94,12 @@ class Courier:
         except Exception as error:
             exchange.settle(error)
 
-    async def _post(self, exchange: Exchange, check: Check | None) -> Response | Refusal:
+    async def _post(self, exchange: Exchange, check: Check) -> Response | Refusal:
         """Waits out 429s, within a bound."""
         headers = [*POST_HEADERS, *exchange.headers]
         while True:
-            if check:
-                check()
             exchange.sent = True
-            response = await self.gateway.send(b"POST", headers, exchange.request.raw)
+            response = await self.gateway.send(b"POST", headers, exchange.request.raw, check=check)
             self._waiting.heard_at = monotonic()
             if response.status < 300:
                 exchange.session_id = response.header(b"mcp-session-id")

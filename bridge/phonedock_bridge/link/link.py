@@ -6,7 +6,7 @@ from contextlib import suppress
 from phonedock_bridge.client import Client
 from phonedock_bridge.limits import GOODBYE_SECONDS, SILENCE_SECONDS
 from phonedock_bridge.link import handshake, refusals
-from phonedock_bridge.link.courier import Check, Courier
+from phonedock_bridge.link.courier import Courier
 from phonedock_bridge.link.exchange import Exchange
 from phonedock_bridge.link.refusals import Outcome
 from phonedock_bridge.link.session import Session
@@ -14,7 +14,7 @@ from phonedock_bridge.link.stateless import Stateless
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Shared, Tasks
 from phonedock_bridge.wire import jsontext
-from phonedock_bridge.wire.endpoint import Gateway
+from phonedock_bridge.wire.endpoint import Check, Gateway, no_check
 from phonedock_bridge.wire.message import CANCELLED, INITIALIZED, METHOD_NOT_FOUND, Message, own_id
 
 _DELETE_SECONDS = 10.0
@@ -61,7 +61,7 @@ class Link:
         return self.session
 
     async def request(
-        self, request: Message, client: Client | None = None, check: Check | None = None
+        self, request: Message, client: Client | None = None, check: Check = no_check
     ) -> Message:
         """The phone's reply. `client` gets what the phone sends on the way; `check` may stop each POST."""
         client = client or self._client
@@ -139,7 +139,7 @@ class Link:
         return reply or probe.refused(METHOD_NOT_FOUND, "Method not found")
 
     async def _ask(
-        self, request: Message, session: Session | None, client: Client, check: Check | None = None
+        self, request: Message, session: Session | None, client: Client, check: Check = no_check
     ) -> Outcome:
         exchange = Exchange(request, session.headers if session else (), client)
         try:

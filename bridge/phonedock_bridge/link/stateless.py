@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from phonedock_bridge.client import Client
 from phonedock_bridge.link import refusals
-from phonedock_bridge.link.courier import Check, Courier
+from phonedock_bridge.link.courier import Courier
 from phonedock_bridge.link.exchange import Exchange
 from phonedock_bridge.link.modern import ModernHeaders
 from phonedock_bridge.link.paging import list_tools
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.wire import jsontext
+from phonedock_bridge.wire.endpoint import Check, no_check
 from phonedock_bridge.wire.message import Message
 
 _HEADER_MISMATCH = -32020
@@ -29,12 +30,12 @@ class Stateless:
         """The phone's answer, if it is a modern one."""
         with suppress(Problem, TimeoutError):
             async with asyncio.timeout(_DISCOVER_SECONDS):
-                reply = await self.request(probe, version, client, None)
+                reply = await self.request(probe, version, client, no_check)
             if reply.result("supportedVersions") or reply.error_code in _MODERN_ERRORS:
                 return reply
         return None
 
-    async def request(self, request: Message, version: str, client: Client, check: Check | None) -> Message:
+    async def request(self, request: Message, version: str, client: Client, check: Check) -> Message:
         async def ask(message: Message) -> Message:
             exchange = Exchange(message, self._headers.of(message, version), client)
             outcome = await self._courier.ask(exchange, check)

@@ -23,6 +23,13 @@ _PROBE_SECONDS = 7.0
 _PROBE_BODY = b'{"jsonrpc":"2.0","id":0,"method":"ping"}'
 _SHORTEST_SECRET_BYTES = 8
 
+# Raises `Unsent` to stop a request. It runs last, since finding the phone and connecting can take seconds.
+Check = Callable[[], None]
+
+
+def no_check() -> None:
+    pass
+
 
 class Probe(NamedTuple):
     """How a server answers a ping with no token and no session, which disturbs no phone."""
@@ -39,7 +46,13 @@ class Gateway(Protocol):
     def url(self) -> str: ...
 
     async def send(
-        self, method: bytes, headers: Headers = (), body: Body = b"", *, target: str | None = None
+        self,
+        method: bytes,
+        headers: Headers = (),
+        body: Body = b"",
+        *,
+        target: str | None = None,
+        check: Check = no_check,
     ) -> Response: ...
 
     async def probe(self) -> Probe: ...
@@ -100,15 +113,21 @@ class Endpoint:
         self._keeps_connections: bool | None = None
 
     async def send(
-        self, method: bytes, headers: Headers = (), body: Body = b"", *, target: str | None = None
+        self,
+        method: bytes,
+        headers: Headers = (),
+        body: Body = b"",
+        *,
+        target: str | None = None,
+        check: Check = no_check,
     ) -> Response:
         """A streamed `body` needs a Content-Length among `headers`."""
         headers = [*self._authorization, *headers]
-        response = await self._send(method, target or self._target, headers, body)
+        response = await self._send(method, target or self._target, headers, body, check)
         if response.status in (307, 308) and not target and (moved := self._redirect(response)):
             with response:
                 self._target = moved
-            return await self._send(method, moved, headers, body)
+            return await self._send(method, moved, headers, body, check)
         return response
 
     def _redirect(self, response: Response) -> str | None:
@@ -119,9 +138,14 @@ class Endpoint:
             return None
         return moved.target if moved[:3] == self.address[:3] else None
 
-    async def _send(self, method: bytes, target: str, headers: Headers, body: Body) -> Response:
+    async def _send(self, method: bytes, target: str, headers: Headers, body: Body, check: Check) -> Response:
         idle = self._take_idle()
         connection = idle.connection if idle else await self._admitted_connection()
+        try:
+            check()
+        except BaseException:
+            connection.close()
+            raise
         try:
             response = await self._exchange(connection, method, target, headers, body, self._release)
         except Interrupted:

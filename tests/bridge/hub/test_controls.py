@@ -1,5 +1,7 @@
 """Pause, look only and ask before changes, enforced in the hub."""
 
+import threading
+
 import pytest
 
 from phonedock_bridge.api.intents import Answer, Look, Pause, SetAccess, Stop
@@ -7,6 +9,7 @@ from phonedock_bridge.api.views import Access, Choice, Outcome, PhoneState
 from phonedock_bridge.paths import TRAY_QUIT_MARK
 from phonedock_bridge.problem import Problem
 from tests.rig import Bridge, wait_until
+from tests.rig.faulty import ALWAYS, FaultyServer
 from tests.rig.hub import Watcher, ask, save, view
 
 
@@ -119,6 +122,34 @@ def test_pausing_stops_a_call_that_was_already_waiting(pixel):
     ask(Answer(question.id, Choice.ALLOW))
     assert "is paused" in bridge.reply(call).text
     assert not pixel.ran
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal"),
+    [(Pause(True), "is paused"), (SetAccess("Pixel", "cursor", Access.LOOK), "may only look")],
+)
+def test_a_setting_stops_a_call_that_is_still_connecting(keyring, change, refusal):
+    phone, connects = FaultyServer(token="t" * 43), threading.Event()
+
+    def answer_probe(request):
+        connects.wait()
+        request.respond(401, WWW_Authenticate='Bearer realm="autojs6-mcp-server"')
+
+    phone.on("ping", answer_probe, times=ALWAYS)
+    connects.set()
+    save(phone)
+    bridge = cursor()
+    wait_until(lambda: phone.seen("GET"))
+    connects.clear()
+    phone.cut()
+    call = bridge.start_call("echo", {"text": "too late"})
+    wait_until(lambda: ask(Look()).activity)
+    ask(change)
+    connects.set()
+    assert refusal in bridge.reply(call).text
+    assert not phone.ran
+    assert view().advice is None  # the way to the phone is not to blame
+    phone.stop()
 
 
 def test_activity_has_outcomes_but_no_arguments_or_results(pixel, state):

@@ -1,11 +1,11 @@
 """`cancel_command` names no command, so it may reach the phone only while it can stop nobody else's."""
 
 import asyncio
-from collections.abc import Callable
 from weakref import WeakSet
 
 from phonedock_bridge.hub.attendant import Attendant
 from phonedock_bridge.kinds.serverkit.line import Call, Line
+from phonedock_bridge.wire.endpoint import Check
 from phonedock_bridge.wire.faults import Interrupted
 from phonedock_bridge.wire.message import Message
 
@@ -17,7 +17,7 @@ class Commands:
         self._dropped: WeakSet[Attendant] = WeakSet()  # whose command may have outlived its request
         self._cancelling = asyncio.Lock()
 
-    async def run(self, user: Attendant, call: Call, check: Callable[[], None]) -> Message:
+    async def run(self, user: Attendant, call: Call, check: Check) -> Message:
         async with self._cancelling:
             self._running[call] = user
         try:
@@ -28,7 +28,7 @@ class Commands:
         finally:
             del self._running[call]
 
-    async def cancel(self, user: Attendant, call: Call, check: Callable[[], None]) -> Message:
+    async def cancel(self, user: Attendant, call: Call, check: Check) -> Message:
         async with self._cancelling:
             own = [running for running, owner in self._running.items() if owner is user]
             has_any = own or user in self._dropped

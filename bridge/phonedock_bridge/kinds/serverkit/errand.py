@@ -1,7 +1,6 @@
 """One call on its way to the phone: through the session, the pairing and the client's binding."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from phonedock_bridge.kinds.serverkit.selection import Binding
 from phonedock_bridge.kinds.serverkit.station import Sitting, Station
 from phonedock_bridge.kinds.serverkit.transfers import Transfer
 from phonedock_bridge.problem import Problem
+from phonedock_bridge.wire.endpoint import Check
 from phonedock_bridge.wire.faults import Unsent
 from phonedock_bridge.wire.message import Message
 
@@ -36,7 +36,7 @@ class Errand:
         station: Station,
         request: Message,
         permit: Permit,
-        check: Callable[[], None],
+        check: Check,
         *,
         is_added: bool,
     ) -> None:
@@ -112,15 +112,11 @@ class Errand:
             for selection, binding in held.items():
                 selection.check(binding)
 
-        async def check_with_phone() -> None:
-            await sitting.line.ask(Message.request("ping"))
-            check()
-
         async with AsyncExitStack() as holding:
             for selection, binding in held.items():
                 await holding.enter_async_context(selection.using(self._user, binding))
             if self._transfer:
-                return await self._transfer.run(self._station.way, check_with_phone)
+                return await self._transfer.run(self._station.way, sitting.line, check)
             if role.slot is Slot.SERVER or role.is_guess:
                 return await sitting.commands.run(self._user, self._call(), check)
             return await sitting.line.forward(self._call(), check)

@@ -14,7 +14,7 @@ from phonedock_bridge.link.session import Session
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Tasks
 from phonedock_bridge.wire import faults, jsontext
-from phonedock_bridge.wire.endpoint import Gateway
+from phonedock_bridge.wire.endpoint import Check, Gateway, no_check
 from phonedock_bridge.wire.faults import Interrupted, Unsent
 from phonedock_bridge.wire.message import METHOD_NOT_FOUND, Message
 
@@ -136,7 +136,7 @@ class Line(Client):
         if not self.is_open:
             raise Unsent("The phone has ended the session.", "Try again.", code=SESSION_LOST)
 
-    async def forward(self, call: Call, check: Callable[[], None] = lambda: None) -> Message:
+    async def forward(self, call: Call, check: Check = no_check) -> Message:
         def check_all() -> None:
             self.check_open()
             check()

@@ -13,7 +13,7 @@ from phonedock_bridge.problem import Problem
 from phonedock_bridge.routes.neighbours import hardware_address
 from phonedock_bridge.wire import dial
 from phonedock_bridge.wire.address import Address
-from phonedock_bridge.wire.endpoint import Endpoint, Gateway, Probe
+from phonedock_bridge.wire.endpoint import Check, Endpoint, Gateway, Probe, no_check
 from phonedock_bridge.wire.faults import Unsent
 from phonedock_bridge.wire.http import Body, Headers, Response
 
@@ -143,9 +143,15 @@ class Way:
         return self._gateway.url
 
     async def send(
-        self, method: bytes, headers: Headers = (), body: Body = b"", *, target: str | None = None
+        self,
+        method: bytes,
+        headers: Headers = (),
+        body: Body = b"",
+        *,
+        target: str | None = None,
+        check: Check = no_check,
     ) -> Response:
-        return await self._gateway.send(method, headers, body, target=target)
+        return await self._gateway.send(method, headers, body, target=target, check=check)
 
     async def probe(self) -> Probe:
         return await self._gateway.probe()

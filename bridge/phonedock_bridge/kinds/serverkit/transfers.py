@@ -1,7 +1,7 @@
 """`download_file` and `upload_file`: streams between a local file and the phone's file route."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -14,13 +14,13 @@ from phonedock_bridge.hub.wording import is_invisible, plain_name
 from phonedock_bridge.kinds.serverkit import sibling
 from phonedock_bridge.kinds.serverkit.consent import names_of, phone_id_of
 from phonedock_bridge.kinds.serverkit.files import Destination, Drafts, Source
-from phonedock_bridge.kinds.serverkit.line import progress_of
+from phonedock_bridge.kinds.serverkit.line import Line, progress_of
 from phonedock_bridge.kinds.serverkit.local_paths import PathRules, is_too_wide, not_allowed
 from phonedock_bridge.link.exchange import Exchange, OpenExchanges
 from phonedock_bridge.problem import Problem
 from phonedock_bridge.tasks import Tasks, first_of
 from phonedock_bridge.wire import jsontext
-from phonedock_bridge.wire.endpoint import Gateway
+from phonedock_bridge.wire.endpoint import Check, Gateway
 from phonedock_bridge.wire.faults import Interrupted, Unsent
 from phonedock_bridge.wire.http import Response
 from phonedock_bridge.wire.message import Message
@@ -83,26 +83,27 @@ class Transfer:
             names,
         )
 
-    async def run(self, gateway: Gateway, check: Callable[[], Coroutine[Any, Any, None]]) -> Message:
-        """`check` runs last before the request, which carries no session for the phone to check."""
+    async def run(self, gateway: Gateway, line: Line, check: Check) -> Message:
+        """The file route carries no session, so a ping first shows that the phone still has ours."""
         target = f"{sibling(gateway, 'file')}?path={quote(self._remote, safe='')}"
         if self._is_upload:
             source = Source(self._local)
             async with source.opened():
-                await check()
-                await self._upload(gateway, target, source)
+                await line.ask(Message.request("ping"))
+                await self._upload(gateway, target, source, check)
             return self._request.tool_result(f"Uploaded {self._done} bytes to {self._remote}.")
         overwrite = self._request.param("arguments", "overwrite") is True
         with self._user.hub.part(Drafts).reserved(self._local) as draft:
             destination = Destination(self._local, draft, overwrite=overwrite)
             async with destination.opened():
-                await check()
-                await self._download(gateway, target, destination)
+                await line.ask(Message.request("ping"))
+                await self._download(gateway, target, destination, check)
         return self._request.tool_result(f"Downloaded {self._done} bytes to {self._local}.")
 
-    async def _download(self, gateway: Gateway, target: str, destination: Destination) -> None:
+    async def _download(self, gateway: Gateway, target: str, destination: Destination, check: Check) -> None:
         async def receive() -> None:
-            with await gateway.send(b"GET", [(b"Accept-Encoding", b"identity")], target=target) as response:
+            headers = [(b"Accept-Encoding", b"identity")]
+            with await gateway.send(b"GET", headers, target=target, check=check) as response:
                 if response.status >= 300:
                     raise Unsent(
                         "The phone did not send {path}: {reason}.",
@@ -125,7 +126,7 @@ class Transfer:
             ) from None
         await destination.finish()
 
-    async def _upload(self, gateway: Gateway, target: str, source: Source) -> None:
+    async def _upload(self, gateway: Gateway, target: str, source: Source, check: Check) -> None:
         async def blocks() -> AsyncIterator[bytes]:
             async for block in source.blocks():
                 yield block
@@ -133,7 +134,7 @@ class Transfer:
 
         async def send() -> None:
             length = [(b"Content-Length", b"%d" % source.size)]
-            with await gateway.send(b"POST", length, blocks(), target=target) as response:
+            with await gateway.send(b"POST", length, blocks(), target=target, check=check) as response:
                 if response.status >= 300:
                     raise self._cut_upload(await _reason(response))
                 written = jsontext.value(await response.read(), "bytes")
