@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import threading
 
 from tests.interop.packages import CHECKOUT, TOOLS
 from tests.rig import require, run, spawn
@@ -25,6 +26,14 @@ class Windows:
         quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
         for command in (("wineserver", "-p"), ("wine", "cmd", "/c", "exit")):
             assert spawn(*command, **quiet).wait(120) == 0
+        self._programs = []
+        threading.Thread(target=self._end_programs_with_server, daemon=True).start()
+
+    def _end_programs_with_server(self):
+        """Without their server they would wait for ever."""
+        subprocess.run(["wineserver", "--wait"], check=False)
+        for program in self._programs:
+            program.kill()
 
     def close(self):
         run("wineserver", "--kill")
@@ -37,6 +46,7 @@ class Windows:
         with open(errors, "rb") as so_far, open(their_errors, "wb") as stderr:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
             process = spawn("wine", *command, **pipes, **options)
+            self._programs.append(process)
             output = (
                 process.communicate(stdin.encode(), timeout)[0].decode(errors="replace").replace("\r", "")
             )

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 PATIENCE = 20
+_STARTING_SECONDS = 0.5
 
 
 def wait_until(condition, what=None, timeout=PATIENCE):
@@ -79,15 +80,28 @@ def hub_pid(state=None):
 def leaving_no_process(home, *, own_mounts):
     """Kills what the block started, detached processes too, and nothing that another program started."""
     before = set(psutil.pids())
+
+    def started():
+        return [pid for pid in set(psutil.pids()) - before if _is_ours(pid, home, own_mounts)]
+
     try:
         yield
     finally:
+        if os.name == "nt":  # Wine 8's server crashes if a process is killed before its first thread runs
+            wait_until(lambda: not any(map(_is_starting, started())), "new processes to get going")
         # A dying process may start another, as a relay starts a hub.
-        while ours := [pid for pid in set(psutil.pids()) - before if _is_ours(pid, home, own_mounts)]:
+        while ours := started():
             for pid in ours:
                 with contextlib.suppress(psutil.NoSuchProcess):
                     psutil.Process(pid).kill()
             wait_until(lambda: not any(map(alive, ours)), "killed processes to end")
+
+
+def _is_starting(pid):
+    try:
+        return time.time() - psutil.Process(pid).create_time() < _STARTING_SECONDS
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _is_ours(pid, home, own_mounts):
