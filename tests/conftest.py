@@ -13,6 +13,7 @@ from tests.rig import isolation, systems
 from tests.rig.adb import Adb
 from tests.rig.bus import Bus, Keyring
 from tests.rig.desktop import Desktop
+from tests.rig.faulty import FaultyServer
 from tests.rig.lan import Lans
 from tests.rig.phone_process import Phones
 from tests.rig.processes import leaving_no_process
@@ -138,6 +139,19 @@ def lans():
 def desktop(bus, monkeypatch):
     """A screen for the programs that the test starts. `start_tray()` adds a tray."""
     return Desktop(bus, monkeypatch)
+
+
+@pytest.fixture
+def servers():
+    """Makes `FaultyServer`s."""
+    with contextlib.ExitStack() as cleanup:
+
+        def make(*arguments, **options):
+            server = FaultyServer(*arguments, **options)
+            cleanup.callback(server.stop)
+            return server
+
+        yield make
 
 
 @pytest.fixture

@@ -97,7 +97,7 @@ class Phone:
             try:
                 outcome = await attempt(routes)
             except Unsent as trouble:
-                check()
+                check()  # a request that it stops is not worth a search
                 if self.hub.is_demo or self.forgotten:
                     raise
                 if routes is self.routes:

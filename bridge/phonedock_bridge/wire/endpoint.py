@@ -142,12 +142,7 @@ class Endpoint:
         idle = self._take_idle()
         connection = idle.connection if idle else await self._admitted_connection()
         try:
-            check()
-        except BaseException:
-            connection.close()
-            raise
-        try:
-            response = await self._exchange(connection, method, target, headers, body, self._release)
+            response = await self._exchange(connection, method, target, headers, body, self._release, check)
         except Interrupted:
             if idle:
                 self._note_closed()
@@ -168,10 +163,12 @@ class Endpoint:
         headers: Headers,
         body: Body,
         release: Callable[[Connection], None],
+        check: Check = no_check,
     ) -> Response:
         sized = method == b"POST" and isinstance(body, bytes | bytearray)
         length = [(b"Content-Length", b"%d" % len(body))] if sized else []  # type: ignore[arg-type]
         try:
+            check()
             head = await connection.exchange(method, target, [*self._base_headers, *headers, *length], body)
         except BaseException:
             connection.close()

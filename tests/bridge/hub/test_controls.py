@@ -9,7 +9,7 @@ from phonedock_bridge.api.views import Access, Choice, Outcome, PhoneState
 from phonedock_bridge.paths import TRAY_QUIT_MARK
 from phonedock_bridge.problem import Problem
 from tests.rig import Bridge, wait_until
-from tests.rig.faulty import ALWAYS, FaultyServer
+from tests.rig.faulty import ALWAYS
 from tests.rig.hub import Watcher, ask, save, view
 
 
@@ -128,8 +128,8 @@ def test_pausing_stops_a_call_that_was_already_waiting(pixel):
     ("change", "refusal"),
     [(Pause(True), "is paused"), (SetAccess("Pixel", "cursor", Access.LOOK), "may only look")],
 )
-def test_a_setting_stops_a_call_that_is_still_connecting(keyring, change, refusal):
-    phone, connects = FaultyServer(token="t" * 43), threading.Event()
+def test_a_setting_stops_a_call_that_is_still_connecting(keyring, servers, change, refusal):
+    phone, connects = servers(token="t" * 43), threading.Event()
 
     def answer_probe(request):
         connects.wait()
@@ -149,7 +149,6 @@ def test_a_setting_stops_a_call_that_is_still_connecting(keyring, change, refusa
     assert refusal in bridge.reply(call).text
     assert not phone.ran
     assert view().advice is None  # the way to the phone is not to blame
-    phone.stop()
 
 
 def test_activity_has_outcomes_but_no_arguments_or_results(pixel, state):
