@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from threading import Event
 from typing import Literal, NamedTuple
 
 from msgspec import structs
@@ -43,6 +44,7 @@ class Model(QObject):
         self._survey_trouble: Advice | None = None
         self._surveying = self._survey_again = False
         self._awaiting_survey: list[tuple[QObject, Callable[[], object]]] = []
+        self._last_sent: Event | None = None
         self._survey_timer = QTimer(self, interval=_SURVEY_MS[False])
         self._survey_timer.timeout.connect(self.survey)
 
@@ -77,7 +79,19 @@ class Model(QObject):
             self.survey()
 
     def send(self, intent: Intent[Result], done: Callable[[Result], object] = lambda _: None) -> None:
-        self.act(partial(self.hub.ask, intent), done)
+        """In the person's order, or an earlier "Resume" could overtake a later "Pause"."""
+        earlier, sent = self._last_sent, Event()
+        self._last_sent = sent
+
+        def ask_in_turn() -> Result:
+            if earlier:
+                earlier.wait()
+            try:
+                return self.hub.ask(intent)
+            finally:
+                sent.set()
+
+        self.act(ask_in_turn, done)
 
     def toggle_pause(self) -> None:
         self.send(Pause(not self.snapshot.paused))

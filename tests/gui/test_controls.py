@@ -87,6 +87,15 @@ def test_pause_and_look_only_stop_a_call_and_activity_shows_it(person, autojs6):
     person.wait(lambda: lines() == [["Claude Desktop", "device_ping", "Done"], blocked, blocked])
 
 
+def test_choices_reach_the_hub_in_the_order_they_were_made(person):
+    ask(Stop())  # so that they all wait for the next one
+    choices, taken = [*[Access.FULL, Access.ASK] * 10, Access.LOOK], []
+    for access in choices:
+        person.model.send(SetAccess("Pixel", "cursor", access), lambda _, access=access: taken.append(access))
+    person.wait(lambda: len(taken) == len(choices))
+    assert view().access == {"cursor": Access.LOOK}
+
+
 def test_a_question_shows_the_command_and_each_answer_counts_once(person, autojs6):
     ask(SetAccess("Pixel", "claude-desktop", Access.ASK))
     bridge = as_claude()
